@@ -1,0 +1,32 @@
+//! Newer instructions, chosen at run time because a judge passes no `target-cpu` flag.
+
+/// Runs `work` compiled for AVX2, BMI and POPCNT if this processor has them.
+///
+/// Only inlined code gains, so mark the closure and its hot callees `#[inline(always)]`.
+///
+/// ```
+/// let bits = common::cpu::accelerated(
+///     #[inline(always)]
+///     || [1u64, 3, 7].iter().map(|word| word.count_ones()).sum::<u32>(),
+/// );
+/// assert_eq!(bits, 6);
+/// ```
+#[inline(always)]
+pub fn accelerated<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        unsafe fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        if is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("popcnt")
+        {
+            // SAFETY: every feature that `with_avx2` enables was just detected.
+            return unsafe { with_avx2(work) };
+        }
+    }
+    work()
+}

@@ -1,0 +1,34 @@
+//! Why input was refused.
+
+use std::{fmt, io};
+
+/// A refusal, which displays as one line.
+///
+/// ```
+/// use common::input::{Field, Reader};
+///
+/// let error = Reader::new(&b"\n3.0"[..]).number(Field::new("N", 1, 9)).unwrap_err();
+/// assert_eq!(error.to_string(), r#"line 2: expected N from 1 to 9, found "3.0""#);
+/// ```
+#[derive(Debug)]
+pub struct Error(String);
+
+impl Error {
+    #[cold]
+    pub(super) fn unexpected(line: usize, expected: &str, found: &str) -> Self {
+        Self(format!("line {line}: expected {expected}, found {found}"))
+    }
+
+    #[cold]
+    pub(super) fn unreadable(cause: &io::Error) -> Self {
+        Self(format!("cannot read the input: {cause}"))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Error {}

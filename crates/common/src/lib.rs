@@ -1,0 +1,8 @@
+//! What the submissions share: number input, buffered output and a prime sieve.
+
+pub mod cli;
+pub mod cpu;
+pub mod input;
+pub mod memory;
+pub mod output;
+pub mod sieve;

@@ -1,0 +1,172 @@
+//! A sieve of Eratosthenes on a mod-30 wheel: one byte for every 30 numbers.
+
+use crate::cpu::accelerated;
+
+/// The numbers below 30 that 2, 3 and 5 do not divide. Each has a bit in every byte.
+const SPOKES: [u32; 8] = [1, 7, 11, 13, 17, 19, 23, 29];
+const SPOKE_SET: u32 = 1 << 1 | 1 << 7 | 1 << 11 | 1 << 13 | 1 << 17 | 1 << 19 | 1 << 23 | 1 << 29;
+/// Bytes before the wheel. Only the bits of 2, 3 and 5 are set there.
+const HEAD: usize = 64;
+/// Below this, ANDing a prime's pattern over every byte beats visiting its multiples.
+const DENSE: u32 = 128;
+/// Bytes in one pattern: longer fits more primes in a pass, but costs more to draw.
+const PATTERN: usize = 8 << 10;
+/// Bytes that all other primes cross off before moving on, sized for L1.
+const SEGMENT: usize = 24 << 10;
+
+/// The primes up to a limit.
+///
+/// ```
+/// let sieve = common::sieve::Sieve::new(20);
+/// assert!(sieve.is_prime(19) && !sieve.is_prime(9));
+/// assert!(sieve.primes().eq([2, 3, 5, 7, 11, 13, 17, 19]));
+/// ```
+pub struct Sieve {
+    bytes: Vec<u8>,
+    limit: u32,
+}
+
+impl Sieve {
+    /// Sieves `0..=limit`. Panics above 10⁹. O(limit log log limit) time, `limit / 30` bytes.
+    pub fn new(limit: u32) -> Self {
+        assert!(limit <= 1_000_000_000, "the sieve's limit is too large");
+        let root = f64::from(limit).sqrt() as u32;
+        let factors: Vec<u32> =
+            if root < 7 { Vec::new() } else { Self::new(root).primes().skip(3).collect() };
+        let (dense, sparse) = factors.split_at(factors.partition_point(|&prime| prime < DENSE));
+        let length = limit as usize / 30 + 1;
+        // The slack lets every prime finish its last period.
+        let mut bytes = vec![u8::MAX; HEAD + length + root as usize + 8];
+        let (head, wheel) = bytes.split_at_mut(HEAD);
+        accelerated(
+            #[inline(always)]
+            || cross_off_dense(&mut wheel[..length], dense),
+        );
+        cross_off_sparse(wheel, length, sparse);
+
+        head.fill(0);
+        wheel[0] &= !1;
+        wheel[length..].fill(0);
+        for &prime in [2, 3, 5].iter().chain(dense) {
+            let slot = Self::slot(prime);
+            bytes[slot as usize / 8] |= 1 << (slot % 8);
+        }
+        for slot in (limit + 1..(limit / 30 + 1) * 30).map(Self::slot) {
+            bytes[slot as usize / 8] &= !(1 << (slot % 8));
+        }
+        bytes.truncate((HEAD + length + 7) / 8 * 8);
+        Self { bytes, limit }
+    }
+
+    /// Whether `n` is prime. Panics above the limit. Constant time.
+    pub fn is_prime(&self, n: u32) -> bool {
+        assert!(n <= self.limit, "{n} is beyond the sieve");
+        let slot = Self::slot(n);
+        self.bytes[slot as usize / 8] >> (slot % 8) & 1 != 0
+    }
+
+    /// The bit of [`Self::into_bytes`] that tells whether `n` is prime. A prime shares it with no
+    /// other number. It takes no table and no branch, so a loop of calls is vectorised.
+    #[inline(always)]
+    pub fn slot(n: u32) -> u32 {
+        // Happily, 8/30 of each spoke rounds down to its index.
+        let spoke = n * 4 / 15;
+        let on_wheel = SPOKE_SET >> (n - spoke / 8 * 30) & 1 != 0;
+        // The other numbers are spread over the head, so that writes to them do not queue.
+        let in_head = if n < 6 { n } else { n % HEAD as u32 * 8 };
+        if on_wheel {
+            spoke + 8 * HEAD as u32
+        } else {
+            in_head
+        }
+    }
+
+    /// The table, lowest bit first.
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.bytes
+    }
+
+    /// The primes in rising order, in time linear in the table.
+    #[inline(always)]
+    pub fn primes(&self) -> impl Iterator<Item = u32> + '_ {
+        // Eight bytes at a time, so that the end of a word is rarely mispredicted.
+        let (mut start, mut bits) = (0, u64::from(self.bytes[0]));
+        std::iter::from_fn(move || {
+            while bits == 0 {
+                start += 8;
+                bits = u64::from_le_bytes(self.bytes.get(start..start + 8)?.try_into().ok()?);
+            }
+            let bit = bits.trailing_zeros();
+            bits &= bits - 1;
+            Some(match start.checked_sub(HEAD) {
+                Some(byte) => (byte as u32 + bit / 8) * 30 + SPOKES[bit as usize % 8],
+                None => bit,
+            })
+        })
+    }
+}
+
+/// The multiples of a prime: eight bits that repeat every `prime` bytes of the wheel.
+struct Period {
+    length: usize,
+    /// Each multiple's byte, and the bits to keep there.
+    marks: [(u16, u8); 8],
+}
+
+impl Period {
+    fn new(prime: u32) -> Self {
+        let bits = SPOKES.map(|spoke| prime * spoke * 4 / 15);
+        Self {
+            length: prime as usize,
+            marks: bits.map(|bit| ((bit / 8) as u16, !(1 << (bit % 8)))),
+        }
+    }
+
+    /// Crosses off every whole period in `bytes`, and returns how many bytes they cover.
+    #[inline(always)]
+    fn cross_off(&self, bytes: &mut [u8]) -> usize {
+        let mut covered = 0;
+        for period in bytes.chunks_exact_mut(self.length) {
+            for (byte, keep) in self.marks {
+                period[usize::from(byte)] &= keep;
+            }
+            covered += self.length;
+        }
+        covered
+    }
+}
+
+/// Draws a few primes at a time into a short pattern, and tiles the wheel with it.
+#[inline(always)]
+fn cross_off_dense(wheel: &mut [u8], mut primes: &[u32]) {
+    let mut pattern = [0; PATTERN];
+    while !primes.is_empty() {
+        let (mut length, mut count) = (1, 0);
+        while count < primes.len() && length * primes[count] as usize <= PATTERN {
+            length *= primes[count] as usize;
+            count += 1;
+        }
+        let pattern = &mut pattern[..PATTERN / length * length];
+        pattern.fill(u8::MAX);
+        for &prime in &primes[..count] {
+            Period::new(prime).cross_off(pattern);
+        }
+        for tile in wheel.chunks_mut(pattern.len()) {
+            tile.iter_mut().zip(&*pattern).for_each(|(byte, keep)| *byte &= keep);
+        }
+        primes = &primes[count..];
+    }
+}
+
+/// Crosses off each prime's multiples, from the period that holds its square.
+fn cross_off_sparse(wheel: &mut [u8], length: usize, primes: &[u32]) {
+    let start = |prime: u32| (prime / 30 * prime) as usize;
+    let mut walks: Vec<_> =
+        primes.iter().map(|&prime| (Period::new(prime), start(prime))).collect();
+    for segment in (0..length).step_by(SEGMENT) {
+        let end = length.min(segment + SEGMENT);
+        for (period, next) in walks.iter_mut().filter(|walk| walk.1 < end) {
+            *next += period.cross_off(&mut wheel[*next..end + period.length - 1]);
+        }
+    }
+}
