@@ -1,0 +1,72 @@
+//! Who wins: by a verified closed form, or by searching the game.
+
+use crate::divisors::Divisors;
+
+/// The tests search the game for every limit up to this one. Beyond it nothing is proved.
+pub const VERIFIED_LIMIT: u32 = 100_000;
+
+/// One of the two players.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Player {
+    /// Moves first.
+    Kali,
+    /// Moves second.
+    Ringo,
+}
+
+impl Player {
+    /// The line that the judge expects.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Kali => "Kali",
+            Self::Ringo => "Ringo",
+        }
+    }
+}
+
+/// The winner with perfect play. Constant time up to [`VERIFIED_LIMIT`], then a [`Search`].
+pub fn winner(limit: u32) -> Player {
+    match limit {
+        2 | 6 => Player::Kali,
+        0..=VERIFIED_LIMIT => Player::Ringo,
+        _ => Search::new(limit).winner(),
+    }
+}
+
+/// Every position of one game, solved.
+pub struct Search {
+    /// One bit a position, set if the player to move wins.
+    winning: Vec<u64>,
+}
+
+impl Search {
+    /// Works back from `limit`, in O(limit log limit) time and about `limit` bytes.
+    pub fn new(limit: u32) -> Self {
+        let mut search = Self { winning: vec![0; limit as usize / 64 + 1] };
+        let mut divisors = Divisors::new(limit);
+        for position in (1..=limit).rev() {
+            if search.is_losing(position) {
+                // A step divides the position it leaves exactly when it divides the one it reaches.
+                for step in divisors.of(position) {
+                    let from = (position - step) as usize;
+                    search.winning[from / 64] |= 1 << (from % 64);
+                }
+            }
+        }
+        search
+    }
+
+    /// Whether the player to move loses from `position`, which is from 1 to the limit.
+    pub fn is_losing(&self, position: u32) -> bool {
+        self.winning[position as usize / 64] >> (position % 64) & 1 == 0
+    }
+
+    /// The winner of the game from 1.
+    pub fn winner(&self) -> Player {
+        if self.is_losing(1) {
+            Player::Ringo
+        } else {
+            Player::Kali
+        }
+    }
+}
