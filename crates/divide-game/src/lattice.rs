@@ -1,0 +1,78 @@
+//! The rows of the table: every `k` that is left when a number loses its largest prime.
+
+use crate::set::Set;
+
+/// The rows `k` and `k * q` for a prime `q`, by index. There are fewer than 10,000 rows.
+#[derive(Clone, Copy)]
+pub(crate) struct Edge {
+    pub divisor: u16,
+    pub multiple: u16,
+}
+
+pub(crate) struct Lattice {
+    /// In rising order.
+    pub rows: Vec<u32>,
+    /// For each row, how many primes there are up to its largest prime factor.
+    pub depths: Vec<u8>,
+    /// By prime, then in rising order: adding along them in turn reaches each multiple once.
+    pub edges: Vec<Edge>,
+}
+
+impl Lattice {
+    /// The rows of the numbers up to `highest`, given the `primes` up to its square root.
+    #[inline(always)]
+    pub fn new(highest: u32, primes: &[u32]) -> Self {
+        let mut found = vec![1];
+        grow(&mut found, 1, highest, primes);
+        let mut set = Set::new();
+        set.insert(&found);
+        set.count_up_to(highest / 2 + 1);
+        let (mut rows, mut depths) = (vec![0; found.len()], vec![0; found.len()]);
+        for row in found {
+            rows[set.rank(row)] = row;
+        }
+        let mut edges = Vec::with_capacity(4 * rows.len());
+        let mut kept = vec![0; rows.len()];
+        for (&prime, depth) in primes.iter().zip(1..) {
+            let limit = highest / (prime * prime);
+            // Filtered without a branch, which would be unpredictable.
+            let mut count = 0;
+            for (&row, divisor) in rows[..rows.partition_point(|&row| row <= limit)].iter().zip(0..)
+            {
+                kept[count] = divisor;
+                count += usize::from(set.contains(row * prime));
+            }
+            for &divisor in &kept[..count] {
+                let multiple = set.rank(rows[usize::from(divisor)] * prime);
+                depths[multiple] = depth;
+                edges.push(Edge { divisor, multiple: multiple as u16 });
+            }
+        }
+        Self { rows, depths, edges }
+    }
+
+    /// Drops the rows above `limit`.
+    #[inline(always)]
+    pub fn truncate(&mut self, limit: u32) {
+        if self.rows.last().is_some_and(|&row| row > limit) {
+            let count = self.rows.partition_point(|&row| row <= limit);
+            self.rows.truncate(count);
+            // `retain`, without its unpredictable branch.
+            let (edges, mut kept) = (&mut self.edges[..], 0);
+            for index in 0..edges.len() {
+                let edge = edges[index];
+                edges[kept] = edge;
+                kept += usize::from(usize::from(edge.multiple) < count);
+            }
+            self.edges.truncate(kept);
+        }
+    }
+}
+
+/// Adds the rows that extend `row` by `primes`. `room` is `highest / row`.
+fn grow(found: &mut Vec<u32>, row: u32, room: u32, primes: &[u32]) {
+    for (index, &prime) in primes.iter().enumerate().take_while(|&(_, p)| p * p <= room) {
+        found.push(row * prime);
+        grow(found, row * prime, room / prime, &primes[index..]);
+    }
+}
