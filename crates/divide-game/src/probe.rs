@@ -45,3 +45,26 @@ unsafe fn probe_avx2(set: &[u64; WORDS], rows: &[u32], primes: &[u32; LANES], ma
         *mask = found as Mask;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_paths_find_the_held_products() {
+        let is_held = |number: u32| number % 7 == 3 || number % 11 == 0;
+        let mut held = Set::new();
+        held.insert(&(1..=1_000_000).filter(|&number| is_held(number)).collect::<Vec<_>>());
+        let primes = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 999_983];
+        let rows: Vec<u32> = (1..=500_000).collect();
+        for probe in [probe, probe_portable] {
+            let mut masks = vec![0; rows.len()];
+            probe(&held, &rows, &primes, &mut masks);
+            for (&row, mask) in rows.iter().zip(masks) {
+                for lane in (0..LANES).filter(|&lane| row <= 1_000_000 / primes[lane]) {
+                    assert_eq!(mask >> lane & 1 == 1, is_held(row * primes[lane]));
+                }
+            }
+        }
+    }
+}

@@ -55,3 +55,31 @@ unsafe fn convert_avx2(words: &[u64], values: &mut [u32]) {
         _mm256_storeu_si256(values.as_mut_ptr().cast(), numbers);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_paths_read_every_number_that_fits_and_flag_the_rest() {
+        for convert in [convert, convert_portable] {
+            for start in (0..TOO_LONG + 1000).step_by(GROUP) {
+                let numbers: [u32; GROUP] = std::array::from_fn(|index| start + index as u32);
+                let words = numbers.map(|number| {
+                    let mut digits = itoa::Buffer::new();
+                    let mut bytes = *b"9 87\r\n6 ";
+                    let digits = digits.format(number).as_bytes();
+                    bytes.rotate_left(digits.len());
+                    bytes[8 - digits.len()..].copy_from_slice(digits);
+                    u64::from_le_bytes(bytes)
+                });
+                let mut values = [0; GROUP];
+                convert(&words, &mut values);
+                assert_eq!(values.map(|n| n.min(TOO_LONG)), numbers.map(|n| n.min(TOO_LONG)));
+            }
+            let mut values = [0; GROUP];
+            convert(&[u64::from_le_bytes(*b"00000001"); GROUP], &mut values);
+            assert!(values[0] >= TOO_LONG);
+        }
+    }
+}

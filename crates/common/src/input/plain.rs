@@ -136,3 +136,34 @@ fn portable_digit_mask(block: &[u8]) -> u64 {
         mask << 8 | flags.wrapping_mul(0x0102_0408_1020_4080) >> 56
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::{collection::vec, prelude::*, sample::select};
+
+    const PLAIN: &[u8] = b"0123456789 \t\n\x0b\x0c\r";
+
+    #[test]
+    fn only_digits_and_ascii_blanks_are_plain() {
+        assert!((0..=u8::MAX).all(|byte| is_plain(byte) == PLAIN.contains(&byte)));
+    }
+
+    proptest! {
+        #![proptest_config(testkit::seeded(300))]
+
+        #[test]
+        fn both_masks_mark_the_digits(block in vec(select(PLAIN), BLOCK)) {
+            let naive = (0..BLOCK).map(|bit| u64::from(block[bit].is_ascii_digit()) << bit).sum::<u64>();
+            prop_assert_eq!((digit_mask(&block), portable_digit_mask(&block)), (naive, naive));
+        }
+
+        #[test]
+        fn clean_text_stays_on_the_fast_path(numbers in vec(0..TOO_LONG, 1..250)) {
+            let text = testkit::spaced(&numbers);
+            let mut parser = Parser::new();
+            prop_assert_eq!(parser.parse(text.as_bytes(), 0, TOO_LONG), Some(&numbers[..]));
+            prop_assert_eq!(parser.parse_on_any_processor(text.as_bytes(), 0, TOO_LONG), Some(&numbers[..]));
+        }
+    }
+}

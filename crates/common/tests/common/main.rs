@@ -1,0 +1,7 @@
+//! Each fast routine of `common` against a naive twin.
+
+mod memory;
+mod output;
+mod reader;
+mod sieve;
+mod twin;

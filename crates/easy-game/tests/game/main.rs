@@ -1,0 +1,7 @@
+//! The tests of easy-game, and the cases that it gives the local judge.
+
+mod cases;
+mod cli;
+mod oracle;
+mod rules;
+mod wrong;

@@ -1,0 +1,7 @@
+//! The tests of prime-game, and the cases that it gives the local judge.
+
+mod cases;
+mod cli;
+mod oracle;
+mod rules;
+mod wrong;
