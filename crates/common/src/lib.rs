@@ -2,6 +2,8 @@
 
 pub mod cli;
 pub mod cpu;
+#[cfg(feature = "explain")]
+pub mod explain;
 pub mod input;
 pub mod memory;
 pub mod output;

@@ -1,5 +1,7 @@
 //! Every two cards duel, and a divisor takes a point from its multiple.
 
+#[cfg(feature = "explain")]
+pub mod explain;
 mod lanes;
 mod lattice;
 mod probe;

@@ -13,5 +13,9 @@ Example: echo 3  3 4 12 | divide-game   prints   1 1 -2";
 
 fn main() -> ExitCode {
     let program = Program { name: "divide-game", help: HELP };
+    #[cfg(feature = "explain")]
+    if let Some(code) = program.explain(divide_game::read, divide_game::explain::write) {
+        return code;
+    }
     program.run(divide_game::read, |deal, output| output.numbers(deal.into_scores()))
 }

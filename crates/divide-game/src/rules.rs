@@ -24,6 +24,22 @@ impl Deal {
         repeat.map_or(Ok(()), Err)
     }
 
+    /// The cards in the players' order.
+    pub fn cards(&self) -> &[u32] {
+        &self.cards
+    }
+
+    /// The winning and the losing card of each duel that is not drawn, in rising order.
+    /// O(M log M) time for a highest card M.
+    pub fn decided_duels(&self) -> impl Iterator<Item = (u32, u32)> + '_ {
+        let highest = self.cards.iter().copied().max().unwrap_or(0);
+        let is_held = |card: &u32| self.held.contains(*card);
+        (1..=highest).filter(is_held).flat_map(move |winner| {
+            let multiples = (2 * winner..=highest).step_by(winner as usize);
+            multiples.filter(is_held).map(move |loser| (winner, loser))
+        })
+    }
+
     /// Each player's wins minus losses, in O(M log log M) time for a highest card M.
     pub fn into_scores(mut self) -> impl Iterator<Item = i32> {
         accelerated(

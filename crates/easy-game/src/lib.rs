@@ -1,6 +1,8 @@
 //! From 1, two players take turns to add a divisor of the number. Whoever passes K loses.
 
 mod divisors;
+#[cfg(feature = "explain")]
+pub mod explain;
 mod rules;
 
 use common::input::{Error, Field, Reader};

@@ -1,7 +1,6 @@
 //! Reads the limit of an easy game and prints who wins.
 
 use common::cli::Program;
-use easy_game::{read, winner};
 use std::process::ExitCode;
 
 const HELP: &str = "\
@@ -11,5 +10,9 @@ Example: echo 6 | easy-game   prints   Kali";
 
 fn main() -> ExitCode {
     let program = Program { name: "easy-game", help: HELP };
-    program.run(read, |limit, output| output.line(winner(limit).name()))
+    #[cfg(feature = "explain")]
+    if let Some(code) = program.explain(easy_game::read, easy_game::explain::write) {
+        return code;
+    }
+    program.run(easy_game::read, |limit, output| output.line(easy_game::winner(limit).name()))
 }

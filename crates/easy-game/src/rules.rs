@@ -16,7 +16,7 @@ pub enum Player {
 
 impl Player {
     /// The line that the judge expects.
-    pub fn name(self) -> &'static str {
+    pub const fn name(self) -> &'static str {
         match self {
             Self::Kali => "Kali",
             Self::Ringo => "Ringo",
@@ -37,12 +37,13 @@ pub fn winner(limit: u32) -> Player {
 pub struct Search {
     /// One bit a position, set if the player to move wins.
     winning: Vec<u64>,
+    limit: u32,
 }
 
 impl Search {
     /// Works back from `limit`, in O(limit log limit) time and about `limit` bytes.
     pub fn new(limit: u32) -> Self {
-        let mut search = Self { winning: vec![0; limit as usize / 64 + 1] };
+        let mut search = Self { winning: vec![0; limit as usize / 64 + 1], limit };
         let mut divisors = Divisors::new(limit);
         for position in (1..=limit).rev() {
             if search.is_losing(position) {
@@ -59,6 +60,12 @@ impl Search {
     /// Whether the player to move loses from `position`, which is from 1 to the limit.
     pub fn is_losing(&self, position: u32) -> bool {
         self.winning[position as usize / 64] >> (position % 64) & 1 == 0
+    }
+
+    /// The smallest step that wins from `position`, unless it is a losing one.
+    pub fn winning_step(&self, position: u32) -> Option<u32> {
+        let longest = if self.is_losing(position) { 0 } else { self.limit - position };
+        (1..=longest).find(|step| position % step == 0 && self.is_losing(position + step))
     }
 
     /// The winner of the game from 1.

@@ -1,5 +1,7 @@
 //! Two players take turns to say numbers, and are scored on whether they are new primes.
 
+#[cfg(feature = "explain")]
+pub mod explain;
 mod rules;
 mod table;
 
@@ -15,11 +17,15 @@ pub const NUMBER: Field = Field::new("a number", 0, 5_000_000);
 
 /// Plays the rounds as they arrive, so memory does not grow with their number.
 pub fn read(input: &mut Reader<impl Read>) -> Result<Game, Error> {
-    let rounds = input.number(ROUNDS)? as usize;
     let mut game = Game::new(NUMBER.max);
-    input.numbers(NUMBER, 2 * rounds, |numbers| {
-        game.play(numbers);
-        Ok(())
-    })?;
+    read_turns(input, |numbers| game.play(numbers))?;
     Ok(game)
+}
+
+fn read_turns(input: &mut Reader<impl Read>, mut play: impl FnMut(&[u32])) -> Result<(), Error> {
+    let rounds = input.number(ROUNDS)? as usize;
+    input.numbers(NUMBER, 2 * rounds, |numbers| {
+        play(numbers);
+        Ok(())
+    })
 }

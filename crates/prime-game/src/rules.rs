@@ -90,6 +90,11 @@ impl Game {
         self.players.map(|player| player.score)
     }
 
+    /// The third-largest prime on record for `player`: 0 is Daewoong, 1 is Gyuseong.
+    pub fn third_largest(&self, player: usize) -> Option<u32> {
+        Some(self.players[player].bar[Rule::Recorded as usize]).filter(|&third| third != 0)
+    }
+
     /// The line that the judge expects.
     pub fn verdict(&self) -> &'static str {
         let [daewoong, gyuseong] = self.scores();

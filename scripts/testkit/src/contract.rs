@@ -52,8 +52,16 @@ impl Binary {
         }
     }
 
-    /// Requires exit 0 and no message when nobody reads the output.
-    pub fn ends_quietly_on_a_closed_pipe(&self, arguments: &[&str], input: &str) {
+    /// The lines of `--explain`, checked to end with the ordinary answer, and to stop quietly.
+    pub fn explanation(&self, input: &str) -> Vec<String> {
+        let text = self.stdout(&["--explain"], input);
+        assert!(text.ends_with(&format!("\n{}", self.stdout(&[], input))));
+        self.ends_quietly_on_a_closed_pipe(&["--explain"], input);
+        self.run(&["--explain"], input.replace(char::is_numeric, "x")).code(1).stdout("");
+        text.lines().map(str::to_owned).collect()
+    }
+
+    fn ends_quietly_on_a_closed_pipe(&self, arguments: &[&str], input: &str) {
         let mut child = self.spawn(arguments, Stdio::piped(), Stdio::piped());
         drop(child.stdout.take());
         child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();

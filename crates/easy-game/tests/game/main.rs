@@ -2,6 +2,8 @@
 
 mod cases;
 mod cli;
+#[cfg(feature = "explain")]
+mod explain;
 mod oracle;
 mod rules;
 mod wrong;

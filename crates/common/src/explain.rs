@@ -1,0 +1,95 @@
+//! The `--explain` flag, and the text layout that explanations share.
+
+use crate::cli::{Output, Program, ReadStep, WriteStep};
+use std::fmt::Write;
+use std::{io, process::ExitCode};
+
+const FLAG: &str = "--explain";
+
+impl Program<'_> {
+    /// Handles the arguments of a program that can explain itself: with `--explain` it runs
+    /// `read` and `write`. Returns `None` if there are none, so that the caller answers as usual.
+    ///
+    /// ```no_run
+    /// use common::{cli::Program, input::Field};
+    ///
+    /// let program = Program { name: "double", help: "Input: N." };
+    /// let handled = program.explain(
+    ///     |input| input.number(Field::new("N", 0, 99)),
+    ///     |n, output| output.line(&format!("{n} + {n} makes\n{}", 2 * n)),
+    /// );
+    /// ```
+    pub fn explain<T>(&self, read: ReadStep<T>, write: WriteStep<T>) -> Option<ExitCode> {
+        let mut arguments = std::env::args_os().skip(1).peekable();
+        arguments.peek()?;
+        let help = &format!("{}\n\nWith {FLAG}, the reasoning comes before the answer.", self.help);
+        Some(match arguments.find(|argument| argument != FLAG) {
+            Some(other) => Program { name: self.name, help }.show_usage(&other),
+            None => self.solve(read, write),
+        })
+    }
+}
+
+/// A table column: its heading, and the side that its cells keep to.
+#[derive(Clone, Copy)]
+pub enum Column {
+    /// For words.
+    Left(&'static str),
+    /// For numbers.
+    Right(&'static str),
+}
+
+/// Writes an aligned table. `rows` is called twice, to measure and to print, so that no row is
+/// stored.
+///
+/// ```no_run
+/// use common::explain::{table, Column};
+///
+/// let mut output = common::output::Writer::new(std::io::stdout().lock());
+/// let squares = || (1..=12).map(|n: u32| [n.to_string(), n.pow(2).to_string()]);
+/// table(&mut output, [Column::Right("N"), Column::Right("Square")], squares)?;
+/// # Ok::<(), std::io::Error>(())
+/// ```
+pub fn table<const N: usize, Rows: Iterator<Item = [String; N]>>(
+    output: &mut Output,
+    columns: [Column; N],
+    rows: impl Fn() -> Rows,
+) -> io::Result<()> {
+    let headings =
+        columns.map(|(Column::Left(heading) | Column::Right(heading))| heading.to_owned());
+    let lines = || std::iter::once(headings.clone()).chain(rows());
+    let widths = lines().fold([0; N], |widths, cells| {
+        std::array::from_fn(|index| widths[index].max(cells[index].chars().count()))
+    });
+    let mut line = String::new();
+    for cells in lines() {
+        line.clear();
+        for ((cell, column), width) in cells.iter().zip(columns).zip(widths) {
+            // Writing to a `String` cannot fail.
+            let _ = match column {
+                Column::Left(_) => write!(line, "{cell:<width$}  "),
+                Column::Right(_) => write!(line, "{cell:>width$}  "),
+            };
+        }
+        output.line(line.trim_end())?;
+    }
+    Ok(())
+}
+
+/// Lists the first few of `total` numbers, and says how many are left out.
+///
+/// ```
+/// use common::explain::list;
+///
+/// assert_eq!(list(&[2, 3], 2), "2 3");
+/// assert_eq!(list(&[2, 3], 9), "2 3 and 7 more");
+/// assert_eq!(list(&[], 0), "-");
+/// ```
+pub fn list(shown: &[u32], total: usize) -> String {
+    let text = shown.iter().map(u32::to_string).collect::<Vec<_>>().join(" ");
+    match total.saturating_sub(shown.len()) {
+        0 if shown.is_empty() => "-".to_owned(),
+        0 => text,
+        more => format!("{text} and {more} more"),
+    }
+}
