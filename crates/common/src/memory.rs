@@ -15,7 +15,7 @@ const PAGE: usize = 2 << 20;
 /// assert_eq!(vec![1u32; 1000].iter().sum::<u32>(), 1000);
 /// ```
 pub struct HugePage {
-    /// Twice the size, so that it holds an aligned page wherever it is loaded.
+    // Twice the size, so that it holds an aligned page wherever it is loaded.
     space: UnsafeCell<[u8; 2 * PAGE]>,
     used: AtomicUsize,
 }

@@ -2,13 +2,12 @@
 
 use std::io::{self, BufWriter, Write};
 
-/// Larger costs page faults; smaller costs system calls.
+// Larger costs page faults; smaller costs system calls.
 const CAPACITY: usize = 16 << 10;
-/// Numbers nearer to 0 than this are copied from a table.
+// Numbers nearer to 0 than this are copied from a table.
 const SMALL: i32 = 256;
-/// Room for any `i32` and its separator.
+// Room for any `i32` and its separator.
 const ROOM: usize = <i32 as itoa::Integer>::MAX_STR_LEN + 1;
-const _: () = assert!(SMALL < 1000 && 8 <= ROOM && ROOM < CAPACITY);
 
 /// Writes lines of text or numbers.
 ///
@@ -36,6 +35,7 @@ impl<W: Write> Writer<W> {
 
     /// Writes one line of numbers, separated by spaces.
     pub fn numbers(&mut self, numbers: impl IntoIterator<Item = i32>) -> io::Result<()> {
+        const _: () = assert!(SMALL < 1000 && 8 <= ROOM && ROOM < CAPACITY);
         // Each entry is a number's text, with its length in the last byte.
         let mut small = [[0; 8]; 2 * SMALL as usize];
         for (entry, number) in small.iter_mut().zip(-SMALL..) {

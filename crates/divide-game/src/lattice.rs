@@ -2,7 +2,10 @@
 
 use crate::set::Set;
 
-/// The rows `k` and `k * q` for a prime `q`, by index. There are fewer than 10,000 rows.
+// A million cards make 9,108 rows and about three edges a row.
+const MAX_ROWS: usize = 9200;
+
+/// The rows `k` and `k * q` for a prime `q`, by index.
 #[derive(Clone, Copy)]
 pub(crate) struct Edge {
     pub divisor: u16,
@@ -10,11 +13,11 @@ pub(crate) struct Edge {
 }
 
 pub(crate) struct Lattice {
-    /// In rising order.
+    // In rising order.
     pub rows: Vec<u32>,
-    /// For each row, how many primes there are up to its largest prime factor.
+    // For each row, how many primes there are up to its largest prime factor.
     pub depths: Vec<u8>,
-    /// By prime, then in rising order: adding along them in turn reaches each multiple once.
+    // By prime, then in rising order: adding along them in turn reaches each multiple once.
     pub edges: Vec<Edge>,
 }
 
@@ -22,30 +25,27 @@ impl Lattice {
     /// The rows of the numbers up to `highest`, given the `primes` up to its square root.
     #[inline(always)]
     pub fn new(highest: u32, primes: &[u32]) -> Self {
-        let mut found = vec![1];
+        let mut found = Vec::with_capacity(MAX_ROWS);
         grow(&mut found, 1, highest, primes);
         let mut set = Set::new();
         set.insert(&found);
         set.count_up_to(highest / 2 + 1);
         let (mut rows, mut depths) = (vec![0; found.len()], vec![0; found.len()]);
-        for row in found {
+        for &row in &found {
             rows[set.rank(row)] = row;
         }
-        let mut edges = Vec::with_capacity(4 * rows.len());
-        let mut kept = vec![0; rows.len()];
+        let mut edges = Vec::with_capacity(rows.len() * 13 / 4);
         for (&prime, depth) in primes.iter().zip(1..) {
-            let limit = highest / (prime * prime);
             // Filtered without a branch, which would be unpredictable.
-            let mut count = 0;
-            for (&row, divisor) in rows[..rows.partition_point(|&row| row <= limit)].iter().zip(0..)
-            {
-                kept[count] = divisor;
+            let (limit, mut count) = (highest / (prime * prime), 0);
+            for (&row, index) in rows.iter().take_while(|&&row| row <= limit).zip(0..) {
+                found[count] = index;
                 count += usize::from(set.contains(row * prime));
             }
-            for &divisor in &kept[..count] {
-                let multiple = set.rank(rows[usize::from(divisor)] * prime);
+            for &divisor in &found[..count] {
+                let multiple = set.rank(rows[divisor as usize] * prime);
                 depths[multiple] = depth;
-                edges.push(Edge { divisor, multiple: multiple as u16 });
+                edges.push(Edge { divisor: divisor as u16, multiple: multiple as u16 });
             }
         }
         Self { rows, depths, edges }
@@ -69,10 +69,10 @@ impl Lattice {
     }
 }
 
-/// Adds the rows that extend `row` by `primes`. `room` is `highest / row`.
+/// Adds `row` and the rows that extend it by `primes`. `room` is `highest / row`.
 fn grow(found: &mut Vec<u32>, row: u32, room: u32, primes: &[u32]) {
+    found.push(row);
     for (index, &prime) in primes.iter().enumerate().take_while(|&(_, p)| p * p <= room) {
-        found.push(row * prime);
         grow(found, row * prime, room / prime, &primes[index..]);
     }
 }

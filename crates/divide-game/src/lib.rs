@@ -4,9 +4,7 @@
 pub mod explain;
 mod lanes;
 mod lattice;
-mod probe;
 mod rules;
-mod scores;
 mod set;
 mod sweep;
 

@@ -53,7 +53,7 @@ impl Deal {
                     *card = self.held.rank(*card) as u32;
                 }
                 for rank in &mut self.cards {
-                    *rank = scores.get(*rank as usize) as u32;
+                    *rank = scores[*rank as usize] as u32;
                 }
             },
         );

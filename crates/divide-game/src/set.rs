@@ -1,12 +1,12 @@
 //! Sets of cards, one bit each.
 
-/// A power of two, so that a mask keeps an index in bounds.
-pub(crate) const WORDS: usize = 1 << 14;
+// A power of two, so that a mask keeps an index in bounds.
+const WORDS: usize = 1 << 14;
 const _: () = assert!((crate::CARD.max as usize) < 64 * WORDS);
 
 pub(crate) struct Set {
-    pub words: Box<[u64; WORDS]>,
-    /// How many members precede each word.
+    words: Box<[u64; WORDS]>,
+    // How many members precede each word.
     before: Vec<u32>,
 }
 
@@ -24,6 +24,7 @@ impl Set {
         })
     }
 
+    // Meaningless for a number too large to be a card.
     #[inline(always)]
     pub fn contains(&self, number: u32) -> bool {
         self.words[number as usize / 64 % WORDS] >> (number % 64) & 1 != 0

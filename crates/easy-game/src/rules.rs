@@ -35,7 +35,7 @@ pub fn winner(limit: u32) -> Player {
 
 /// Every position of one game, solved.
 pub struct Search {
-    /// One bit a position, set if the player to move wins.
+    // One bit a position, set if the player to move wins.
     winning: Vec<u64>,
     limit: u32,
 }

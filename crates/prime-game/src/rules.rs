@@ -4,9 +4,9 @@ use crate::table::{Rule, Table};
 use common::cpu::accelerated;
 use std::cmp::Ordering;
 
-/// What a repeat costs, and what a player with fewer than three primes is paid.
+// What a repeat costs, and what a player with fewer than three primes is paid.
 const FLAT: i64 = 1000;
-/// Turns whose places in the table are worked out together, in one vectorised loop.
+// Turns whose places in the table are worked out together, in one vectorised loop.
 const BATCH: usize = 256;
 
 /// A value for each [`Rule`]. No predictor can guess which rule comes next, so a turn looks
@@ -18,18 +18,18 @@ static FINE: ByRule<i64> = [0, FLAT, 0, 0];
 #[derive(Clone, Copy)]
 struct Player {
     score: i64,
-    /// The two largest primes on record; 0 where there is none.
+    // The two largest primes on record; 0 where there is none.
     top: [u32; 2],
-    /// What a number must exceed to be among the three largest: for a new prime, the third.
+    // What a number must exceed to be among the three largest: for a new prime, the third.
     bar: ByRule<u32>,
-    /// What the opponent's turn earns this player.
+    // What the opponent's turn earns this player.
     pay: ByRule<i64>,
 }
 
 /// A game in progress.
 pub struct Game {
     table: Table,
-    /// Daewoong, then Gyuseong.
+    // Daewoong, then Gyuseong.
     players: [Player; 2],
     speaker: usize,
 }

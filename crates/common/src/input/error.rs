@@ -1,6 +1,6 @@
 //! Why input was refused.
 
-use std::{fmt, io};
+use std::fmt;
 
 /// A refusal, which displays as one line.
 ///
@@ -11,17 +11,11 @@ use std::{fmt, io};
 /// assert_eq!(error.to_string(), r#"line 2: expected N from 1 to 9, found "3.0""#);
 /// ```
 #[derive(Debug)]
-pub struct Error(String);
+pub struct Error(pub(super) String);
 
 impl Error {
-    #[cold]
-    pub(super) fn unexpected(line: usize, expected: &str, found: &str) -> Self {
+    pub(super) fn at(line: usize, expected: &str, found: &str) -> Self {
         Self(format!("line {line}: expected {expected}, found {found}"))
-    }
-
-    #[cold]
-    pub(super) fn unreadable(cause: &io::Error) -> Self {
-        Self(format!("cannot read the input: {cause}"))
     }
 }
 

@@ -1,13 +1,12 @@
 //! Reads numbers from a stream, in constant memory.
 
-mod decimal;
 mod error;
 mod plain;
 mod scanner;
 mod source;
 
 pub use error::Error;
-use scanner::{Encoding, Scanner, Token};
+use scanner::{Scanner, Token};
 use source::Source;
 use std::io::Read;
 
@@ -80,7 +79,7 @@ pub struct Reader<R>(Scanner<R>);
 impl<R: Read> Reader<R> {
     /// Wraps `input`, which needs no buffer of its own.
     pub fn new(input: R) -> Self {
-        Self(Scanner { source: Source::new(input), encoding: Encoding::Unknown })
+        Self(Scanner { source: Source::new(input), utf16: None })
     }
 
     /// Reads one number. Fails unless the next token is one within `field`.
@@ -99,8 +98,8 @@ impl<R: Read> Reader<R> {
         let mut parser = plain::Parser::new();
         let mut left = count;
         while left > 0 {
-            let bytes =
-                if self.0.encoding == Encoding::Utf8 { self.0.source.buffered() } else { &[] };
+            let Scanner { source, utf16 } = &mut self.0;
+            let bytes = if utf16.is_none() { source.buffered() } else { &[] };
             let (mut done, mut rejection) = (0, None);
             let odd_length = loop {
                 let chunk = plain::chunk(&bytes[done..], left);
@@ -114,8 +113,8 @@ impl<R: Read> Reader<R> {
                 done += chunk.len();
                 left -= values.len();
             };
-            self.0.source.line += plain::line_breaks(&bytes[..done]);
-            self.0.source.consume(done);
+            source.line += plain::line_breaks(&bytes[..done]);
+            source.start += done;
             if let Some(Rejection { index, expected }) = rejection {
                 // Rereads the batch up to that number, to learn its line.
                 let token = (0..=index).try_fold(Token::default(), |_, _| self.0.token())?;

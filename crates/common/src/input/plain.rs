@@ -1,19 +1,20 @@
 //! The fast path: a chunk of short numbers and ASCII blanks, with no branch per number.
 
-use super::decimal::{convert, GROUP, TOO_LONG};
 use crate::cpu::accelerated;
 
-/// Bytes parsed at once: enough to keep the loops long, few enough to stay in L1.
+// Bytes parsed at once: enough to keep the loops long, few enough to stay in L1.
 const CHUNK: usize = 2048;
 const BLOCK: usize = 64;
 const WORD: usize = 8;
-/// Numbers taken from a block between two checks. A block holds up to nine of full length.
+// Numbers taken from a block between two checks. A block holds up to nine of full length.
 const STRIDE: usize = 9;
+// Numbers from here up do not fit a word together with the blank before them.
+const TOO_LONG: u32 = 10_000_000;
 
 pub(super) struct Parser {
-    /// The chunk, with a word of blanks before it and a block of them behind.
+    // The chunk, with a word of blanks before it and a block of them behind.
     text: [u8; WORD + CHUNK + BLOCK],
-    /// The eight bytes that end each number.
+    // The eight bytes that end each number.
     words: [u64; CHUNK / 2 + STRIDE],
     values: [u32; CHUNK / 2],
 }
@@ -45,11 +46,11 @@ impl Parser {
         self.text[WORD + chunk.len()..][..BLOCK].fill(0);
         let count = self.collect_words(chunk.len());
 
-        let padded = (count + GROUP - 1) / GROUP * GROUP;
-        convert(&self.words[..padded], &mut self.values[..padded]);
-        let values = &self.values[..count];
-        let (least, greatest) =
-            values.iter().fold((u32::MAX, 0), |(a, b), &n| (a.min(n), b.max(n)));
+        let values = &mut self.values[..count];
+        for (value, &word) in values.iter_mut().zip(&self.words) {
+            *value = trailing_number(word);
+        }
+        let (least, greatest) = values.iter().fold((min, 0), |(a, b), &n| (a.min(n), b.max(n)));
         (min <= least && greatest <= max.min(TOO_LONG - 1)).then_some(values)
     }
 
@@ -90,13 +91,27 @@ pub(super) fn chunk(bytes: &[u8], wanted: usize) -> &[u8] {
 
 /// Counts LF, CRLF and lone CR in at most 64 KiB that end with a number.
 pub(super) fn line_breaks(chunk: &[u8]) -> usize {
-    let mut breaks = memchr::memchr_iter(b'\n', chunk).count();
-    if memchr::memchr(b'\r', chunk).is_some() {
+    let mut breaks = count(b'\n', chunk);
+    if count(b'\r', chunk) > 0 {
         let pairs = chunk.iter().zip(&chunk[1..]);
         let lone: u16 = pairs.map(|(&a, &b)| u16::from((a == b'\r') & (b != b'\n'))).sum();
         breaks += usize::from(lone);
     }
     breaks
+}
+
+// Names memchr's AVX2 searcher, because `memchr_iter` would bring twice the code into a bundle.
+#[cfg(target_arch = "x86_64")]
+fn count(byte: u8, text: &[u8]) -> usize {
+    match memchr::arch::x86_64::avx2::memchr::One::new(byte) {
+        Some(searcher) => searcher.count(text),
+        None => text.iter().filter(|&&other| other == byte).count(),
+    }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn count(byte: u8, text: &[u8]) -> usize {
+    memchr::memchr_iter(byte, text).count()
 }
 
 #[inline(always)]
@@ -111,17 +126,32 @@ fn word_at(bytes: &[u8], start: usize) -> u64 {
     u64::from_le_bytes(word)
 }
 
+/// The value of the digits that end `word`; at least `TOO_LONG` if all eight are digits.
+#[inline(always)]
+fn trailing_number(word: u64) -> u32 {
+    // An odd eighth digit marks the number as too long. Reversed, the units come first.
+    let word = (word | 1).swap_bytes();
+    // Of the plain bytes only digits have bit 4. Keep those below the first blank.
+    let blanks = !word >> 4 & 0x0101_0101_0101_0101;
+    let digits = word & 0x0f0f_0f0f_0f0f_0f0f & blanks.wrapping_sub(1) & !blanks;
+    let pairs = (digits + (digits >> 8) * 10) & 0x00ff_00ff_00ff_00ff;
+    let quads = (pairs + (pairs >> 16) * 100) & 0x0000_ffff_0000_ffff;
+    (quads + (quads >> 32) * 10_000) as u32
+}
+
 /// One bit for each of 64 plain bytes, set for digits: only they have bit 4.
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 #[inline(always)]
 fn digit_mask(block: &[u8]) -> u64 {
-    use std::arch::x86_64::{_mm_loadu_si128, _mm_movemask_epi8, _mm_slli_epi16};
-    block.chunks_exact(16).rev().fold(0, |mask, bytes| {
+    use std::arch::x86_64::*;
+    let mut mask = 0;
+    for bytes in block.chunks_exact(16).rev() {
         // SAFETY: SSE2 is enabled, and the unaligned load reads exactly the 16 `bytes`.
         let bits =
             unsafe { _mm_movemask_epi8(_mm_slli_epi16(_mm_loadu_si128(bytes.as_ptr().cast()), 3)) };
-        mask << 16 | bits as u64
-    })
+        mask = mask << 16 | bits as u64;
+    }
+    mask
 }
 
 #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
@@ -147,6 +177,18 @@ mod tests {
     #[test]
     fn only_digits_and_ascii_blanks_are_plain() {
         assert!((0..=u8::MAX).all(|byte| is_plain(byte) == PLAIN.contains(&byte)));
+    }
+
+    #[test]
+    fn every_number_that_fits_a_word_is_read_and_the_rest_are_flagged() {
+        let mut digits = itoa::Buffer::new();
+        for number in 0..TOO_LONG + 1000 {
+            let (mut bytes, digits) = (*b"9 87\r\n6 ", digits.format(number).as_bytes());
+            bytes.rotate_left(digits.len());
+            bytes[WORD - digits.len()..].copy_from_slice(digits);
+            assert_eq!(trailing_number(word_at(&bytes, 0)).min(TOO_LONG), number.min(TOO_LONG));
+        }
+        assert!(trailing_number(word_at(b"00000001", 0)) >= TOO_LONG);
     }
 
     proptest! {

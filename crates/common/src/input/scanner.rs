@@ -4,20 +4,13 @@ use super::{source::Source, Error};
 use std::io::Read;
 
 const CTRL_Z: char = '\x1a';
-/// How many characters of a token an error shows.
+// How many characters of a token an error shows.
 const EXCERPT: usize = 24;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Encoding {
-    Unknown,
-    Utf8,
-    Utf16 { high_byte: usize },
-}
 
 /// A run of characters between blanks. It is empty at the end of the input.
 #[derive(Default)]
 pub(super) struct Token {
-    /// `None` unless it is a number that fits.
+    // `None` unless it is a number that fits.
     pub value: Option<u32>,
     line: usize,
     length: usize,
@@ -37,7 +30,7 @@ impl Token {
             1..=EXCERPT => format!("{text:?}"),
             _ => format!("{text:?}..."),
         };
-        Error::unexpected(self.line, expected, &found)
+        Error::at(self.line, expected, &found)
     }
 
     fn push(&mut self, character: char) {
@@ -53,83 +46,69 @@ impl Token {
 
 pub(super) struct Scanner<R> {
     pub source: Source<R>,
-    pub encoding: Encoding,
+    // How two bytes make a unit, once a byte-order mark has shown the input to be UTF-16.
+    pub utf16: Option<fn([u8; 2]) -> u16>,
 }
 
 impl<R: Read> Scanner<R> {
     /// Reads the next token and stops just behind it, so never inside a CRLF.
     pub fn token(&mut self) -> Result<Token, Error> {
-        let ctrl_z_line = self.skip_blanks()?;
-        let mut token = Token { line: ctrl_z_line.unwrap_or(self.source.line), ..Token::default() };
-        while let Some((character, width)) = self.peek()? {
-            if is_blank(character) || (token.value.is_none() && token.length > EXCERPT) {
-                break;
-            }
-            if token.is_end() && ctrl_z_line.is_some() {
-                // Ctrl-Z is a blank only when nothing follows it.
-                token.push(CTRL_Z);
-                break;
-            }
-            token.push(character);
-            self.source.consume(width);
-        }
-        Ok(token)
-    }
-
-    /// Returns the line of the first Ctrl-Z among the blanks.
-    fn skip_blanks(&mut self) -> Result<Option<usize>, Error> {
-        let (mut previous, mut ctrl_z_line) = (' ', None);
+        let (mut token, mut previous) = (Token::default(), ' ');
+        // Ctrl-Z is a blank only when nothing follows it.
+        let mut ctrl_z_line = None;
         while let Some((blank, width)) = self.peek()?.filter(|next| is_blank(next.0)) {
-            self.source.line += usize::from(blank == '\r' || (blank == '\n' && previous != '\r'));
-            if blank == CTRL_Z {
-                ctrl_z_line.get_or_insert(self.source.line);
+            match blank {
+                '\n' if previous == '\r' => {}
+                '\n' | '\r' => self.source.line += 1,
+                CTRL_Z => ctrl_z_line = ctrl_z_line.or(Some(self.source.line)),
+                _ => {}
             }
-            self.source.consume(width);
+            self.source.start += width;
             previous = blank;
         }
-        Ok(ctrl_z_line)
+        token.line = ctrl_z_line.unwrap_or(self.source.line);
+        while let Some((character, width)) = self.peek()?.filter(|next| !is_blank(next.0)) {
+            token.push(if ctrl_z_line.is_some() { CTRL_Z } else { character });
+            self.source.start += width;
+            if ctrl_z_line.is_some() || token.value.is_none() && token.length > EXCERPT {
+                break;
+            }
+        }
+        Ok(token)
     }
 
     /// The next character and its width in bytes.
     #[inline(always)]
     fn peek(&mut self) -> Result<Option<(char, usize)>, Error> {
-        match self.source.peek(0)? {
-            None => Ok(None),
-            Some(byte @ 0..=127) if self.encoding == Encoding::Utf8 => Ok(Some((byte.into(), 1))),
-            Some(byte) => self.decode(byte).map(Some),
-        }
+        Ok(match *self.source.peek(1)? {
+            [byte @ 0..=127] if self.utf16.is_none() => Some((byte.into(), 1)),
+            [byte] => Some(self.decode(byte)?),
+            _ => None,
+        })
     }
 
     fn decode(&mut self, first: u8) -> Result<(char, usize), Error> {
-        if self.encoding == Encoding::Unknown {
-            self.encoding = match first {
-                0xff if self.source.peek(1)? == Some(0xfe) => Encoding::Utf16 { high_byte: 1 },
-                0xfe if self.source.peek(1)? == Some(0xff) => Encoding::Utf16 { high_byte: 0 },
-                _ => Encoding::Utf8,
-            };
+        let is_start = self.source.is_at_start();
+        let width = if self.utf16.is_some() { 2 } else { first.leading_ones().min(4) };
+        let bytes = self.source.peek(if first >= 0xfe { 2 } else { width as usize })?;
+        match bytes {
+            [0xff, 0xfe] if is_start => self.utf16 = Some(u16::from_le_bytes),
+            [0xfe, 0xff] if is_start => self.utf16 = Some(u16::from_be_bytes),
+            _ => {}
         }
-        let width = match self.encoding {
-            Encoding::Utf16 { .. } => 2,
-            _ => first.leading_ones().clamp(1, 4) as usize,
+        let character = match (self.utf16, bytes) {
+            (Some(unit), &[a, b]) => char::from_u32(unit([a, b]).into()),
+            (Some(_), _) => None,
+            (None, _) => std::str::from_utf8(bytes).ok().and_then(|text| text.chars().next()),
         };
-        self.source.peek(width - 1)?;
-        let character = self.source.buffered().get(..width).and_then(|bytes| match self.encoding {
-            Encoding::Utf16 { high_byte } => {
-                char::from_u32(u32::from(bytes[high_byte]) << 8 | u32::from(bytes[1 - high_byte]))
-            }
-            _ => std::str::from_utf8(bytes).ok()?.chars().next(),
-        });
-        Ok(match (character, self.encoding) {
-            (Some(character), _) => (character, width),
-            (None, Encoding::Utf8) => (char::REPLACEMENT_CHARACTER, 1),
-            (None, _) => (char::REPLACEMENT_CHARACTER, width.min(self.source.buffered().len())),
-        })
+        let width = if character.is_some() || self.utf16.is_some() { bytes.len() } else { 1 };
+        Ok((character.unwrap_or('\u{fffd}'), width))
     }
 }
 
 /// White space, the zero-width characters of web pages, the byte-order mark and Ctrl-Z.
 #[inline]
 fn is_blank(character: char) -> bool {
-    character.is_whitespace()
-        || matches!(character, '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}' | CTRL_Z)
+    let is_invisible = matches!(character, '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}');
+    character.is_whitespace() || is_invisible || character == CTRL_Z
 }
