@@ -1,0 +1,5 @@
+#!/usr/bin/env bash
+# `cargo xtask bundle`, from any folder.
+manifest="$(dirname "$(readlink -f "$0")")/../Cargo.toml"
+exec cargo run --quiet --manifest-path "$manifest" --package xtask -- \
+    --manifest-path "$manifest" bundle "$@"

@@ -1,0 +1,236 @@
+//! The program as a tree of the parts that can be removed, each with its place in the text.
+
+use super::{names, words};
+use anyhow::Result;
+use quote::ToTokens;
+use std::ops::Range;
+use syn::visit::{self, Visit};
+use syn::{ext::IdentExt, spanned::Spanned, Ident, ImplItem, Item, TraitItem, UseTree};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Module,
+    /// A struct, enum, union, alias or trait.
+    Type,
+    /// A function, constant, static or macro; or a member of a trait or an impl.
+    Value,
+    ExportedMacro,
+    InherentImpl,
+    TraitImpl,
+    /// A `use` item, or a branch of one.
+    Imports,
+    /// One name or glob of a `use` item.
+    Import,
+    /// Always kept: a macro's invocation, say.
+    Opaque,
+}
+
+impl Kind {
+    /// Whether it has no purpose without children.
+    pub fn is_container(self) -> bool {
+        matches!(self, Self::Module | Self::InherentImpl | Self::Imports)
+    }
+}
+
+pub struct Node {
+    pub kind: Kind,
+    /// The name that it binds; `*` for a glob.
+    pub name: String,
+    /// Where the compiler points when it calls the node unused.
+    pub name_at: Option<usize>,
+    pub range: Range<usize>,
+    /// The body of a trait's method, if a stub could stand in for it.
+    pub body: Option<Range<usize>>,
+    pub parent: Option<usize>,
+    pub children: Vec<usize>,
+    /// What an import imports. For an impl: its trait if it has one, then the types it names.
+    pub paths: Vec<Vec<String>>,
+    /// It cannot outlive the last node of any of these lists.
+    pub needs: Vec<Vec<usize>>,
+}
+
+#[derive(Default)]
+pub struct Outline {
+    pub nodes: Vec<Node>,
+    /// The node whose children are being added.
+    current: Option<usize>,
+}
+
+impl Outline {
+    pub fn new(text: &str) -> Result<Self> {
+        let mut outline = Self::default();
+        outline.visit_file(&syn::parse_str(text)?);
+        for (id, needs) in names::needs(&outline.nodes).into_iter().enumerate() {
+            outline.nodes[id].needs = needs;
+        }
+        Ok(outline)
+    }
+
+    /// The words that may have to be defined for a node to compile.
+    pub fn mentions<'a>(&'a self, id: usize, text: &'a str) -> Vec<&'a str> {
+        let node = &self.nodes[id];
+        let own = if node.kind == Kind::Module { "" } else { &text[node.range.clone()] };
+        let impl_paths = node.parent.iter().flat_map(|&parent| &self.nodes[parent].paths);
+        words(own)
+            .chain(node.paths.iter().chain(impl_paths).flatten().map(String::as_str))
+            .collect()
+    }
+
+    /// Adds a node, whose children are those that `fill` adds.
+    fn add(
+        &mut self,
+        kind: Kind,
+        name: Option<&Ident>,
+        range: Range<usize>,
+        fill: impl FnOnce(&mut Self),
+    ) -> &mut Node {
+        let (id, parent) = (self.nodes.len(), self.current);
+        self.nodes.push(Node {
+            kind,
+            name: name.map(|name| name.unraw().to_string()).unwrap_or_default(),
+            name_at: name.map(|name| name.span().byte_range().start),
+            range,
+            body: None,
+            parent,
+            children: Vec::new(),
+            paths: Vec::new(),
+            needs: Vec::new(),
+        });
+        if let Some(parent) = parent {
+            self.nodes[parent].children.push(id);
+        }
+        self.current = Some(id);
+        fill(self);
+        self.current = parent;
+        &mut self.nodes[id]
+    }
+
+    /// `range` takes in the comma that follows the branch.
+    fn add_imports(&mut self, tree: &UseTree, mut path: Vec<String>, range: Range<usize>) {
+        let (last, name) = match tree {
+            UseTree::Path(step) => {
+                path.push(step.ident.unraw().to_string());
+                return self.add_imports(&step.tree, path, range);
+            }
+            UseTree::Group(group) => {
+                self.add(Kind::Imports, None, range, |outline| {
+                    for branch in group.items.pairs() {
+                        outline.add_imports(
+                            branch.value(),
+                            path.clone(),
+                            branch.span().byte_range(),
+                        );
+                    }
+                });
+                return;
+            }
+            UseTree::Name(leaf) => (Some(&leaf.ident), None),
+            UseTree::Rename(leaf) => (Some(&leaf.ident), Some(leaf.rename.unraw().to_string())),
+            UseTree::Glob(_) => (None, Some("*".to_owned())),
+        };
+        path.extend(last.filter(|last| *last != "self").map(|last| last.unraw().to_string()));
+        let node = self.add(Kind::Import, None, range, |_| {});
+        node.name = name.or(path.last().cloned()).unwrap_or_default();
+        node.name_at = Some(tree.span().byte_range().start);
+        node.paths = vec![path];
+    }
+}
+
+impl<'a> Visit<'a> for Outline {
+    fn visit_item(&mut self, item: &'a Item) {
+        let range = item.span().byte_range();
+        let (kind, name) = match item {
+            Item::Use(item) => {
+                let path = item.leading_colon.iter().map(|_| "::".to_owned()).collect();
+                return self.add_imports(&item.tree, path, range);
+            }
+            Item::Mod(item) => (Kind::Module, Some(&item.ident)),
+            Item::Enum(item) => (Kind::Type, Some(&item.ident)),
+            Item::Struct(item) => (Kind::Type, Some(&item.ident)),
+            Item::Trait(item) => (Kind::Type, Some(&item.ident)),
+            Item::Type(item) => (Kind::Type, Some(&item.ident)),
+            Item::Union(item) => (Kind::Type, Some(&item.ident)),
+            Item::Const(item) => (Kind::Value, Some(&item.ident)),
+            Item::Fn(item) => (Kind::Value, Some(&item.sig.ident)),
+            Item::Static(item) => (Kind::Value, Some(&item.ident)),
+            Item::Macro(syn::ItemMacro { attrs, ident: Some(name), .. }) => {
+                let is_exported =
+                    attrs.iter().any(|attribute| attribute.path().is_ident("macro_export"));
+                (if is_exported { Kind::ExportedMacro } else { Kind::Value }, Some(name))
+            }
+            Item::Impl(item) if item.trait_.is_some() => (Kind::TraitImpl, None),
+            Item::Impl(_) => (Kind::InherentImpl, None),
+            _ => (Kind::Opaque, None),
+        };
+        let node = self.add(kind, name, range, |outline| visit::visit_item(outline, item));
+        if let Item::Impl(item) = item {
+            node.paths = header_paths(item);
+        }
+    }
+
+    fn visit_impl_item(&mut self, item: &'a ImplItem) {
+        let is_of_trait =
+            self.current.is_some_and(|parent| self.nodes[parent].kind == Kind::TraitImpl);
+        let (name, body) = match item {
+            ImplItem::Const(item) => (Some(&item.ident), None),
+            ImplItem::Type(item) => (Some(&item.ident), None),
+            ImplItem::Fn(item) => {
+                (Some(&item.sig.ident), stubbable(&item.sig, &item.block).filter(|_| is_of_trait))
+            }
+            _ => (None, None),
+        };
+        self.add(Kind::Value, name, item.span().byte_range(), |outline| {
+            visit::visit_impl_item(outline, item)
+        })
+        .body = body;
+    }
+
+    fn visit_trait_item(&mut self, item: &'a TraitItem) {
+        let (name, body) = match item {
+            TraitItem::Const(item) => (Some(&item.ident), None),
+            TraitItem::Type(item) => (Some(&item.ident), None),
+            TraitItem::Fn(item) => (
+                Some(&item.sig.ident),
+                item.default.as_ref().and_then(|body| stubbable(&item.sig, body)),
+            ),
+            _ => (None, None),
+        };
+        self.add(Kind::Value, name, item.span().byte_range(), |outline| {
+            visit::visit_trait_item(outline, item)
+        })
+        .body = body;
+    }
+}
+
+/// A body is more than code if it decides the return type, or holds an impl.
+fn stubbable(signature: &syn::Signature, body: &syn::Block) -> Option<Range<usize>> {
+    let has_impl = |tokens: &dyn ToTokens| {
+        words(&tokens.to_token_stream().to_string()).any(|word| word == "impl")
+    };
+    let is_plain = signature.asyncness.is_none() && !has_impl(&signature.output) && !has_impl(body);
+    is_plain.then(|| body.brace_token.span.join().byte_range())
+}
+
+/// The paths in `impl Trait for Type`, other than its own parameters.
+fn header_paths(item: &syn::ItemImpl) -> Vec<Vec<String>> {
+    struct Paths(Vec<Vec<String>>);
+    impl Visit<'_> for Paths {
+        fn visit_path(&mut self, path: &syn::Path) {
+            let start = path.leading_colon.iter().map(|_| "::".to_owned());
+            self.0.push(
+                start
+                    .chain(path.segments.iter().map(|step| step.ident.unraw().to_string()))
+                    .collect(),
+            );
+            visit::visit_path(self, path);
+        }
+    }
+    let mut paths = Paths(Vec::new());
+    item.trait_.iter().for_each(|(path, _)| paths.visit_path(path));
+    paths.visit_type(&item.self_ty);
+    let types = item.generics.type_params().map(|parameter| &parameter.ident);
+    let parameters: Vec<&Ident> =
+        types.chain(item.generics.const_params().map(|parameter| &parameter.ident)).collect();
+    paths.0.retain(|path| !parameters.iter().any(|parameter| *parameter == &path[0]));
+    paths.0
+}

@@ -1,0 +1,43 @@
+//! The development tool: `cargo xtask bundle` and `cargo xtask judge`.
+
+mod bundle;
+mod process;
+mod progress;
+mod rustc;
+mod workspace;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use std::{path::PathBuf, process::ExitCode};
+use workspace::Workspace;
+
+/// Prepares and checks submissions for online judges.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+struct Arguments {
+    /// The workspace's Cargo.toml [default: found from the current folder]
+    #[arg(long, global = true, value_name = "FILE")]
+    manifest_path: Option<PathBuf>,
+    #[command(subcommand)]
+    task: Task,
+}
+
+#[derive(Subcommand)]
+enum Task {
+    /// Turn a binary crate and its dependencies into one source file
+    Bundle(bundle::Options),
+}
+
+fn main() -> ExitCode {
+    run(Arguments::parse()).unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn run(arguments: Arguments) -> Result<ExitCode> {
+    let workspace = || Workspace::load(arguments.manifest_path.as_deref());
+    match &arguments.task {
+        Task::Bundle(options) => bundle::run(&workspace()?, options),
+    }
+}
