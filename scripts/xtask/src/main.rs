@@ -1,6 +1,7 @@
 //! The development tool: `cargo xtask bundle` and `cargo xtask judge`.
 
 mod bundle;
+mod judge;
 mod process;
 mod progress;
 mod rustc;
@@ -26,6 +27,10 @@ struct Arguments {
 enum Task {
     /// Turn a binary crate and its dependencies into one source file
     Bundle(bundle::Options),
+    /// Run submissions on the samples and on generated cases
+    Judge(judge::Options),
+    #[command(hide = true)]
+    Supervise(judge::Job),
 }
 
 fn main() -> ExitCode {
@@ -39,5 +44,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
     let workspace = || Workspace::load(arguments.manifest_path.as_deref());
     match &arguments.task {
         Task::Bundle(options) => bundle::run(&workspace()?, options),
+        Task::Judge(options) => judge::run(&workspace()?, options),
+        Task::Supervise(job) => judge::supervise(job),
     }
 }

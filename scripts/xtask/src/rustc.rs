@@ -12,7 +12,6 @@ use tempfile::TempDir;
 
 pub const SOURCE_FILE: &str = "Main.rs";
 
-#[derive(Clone)]
 pub struct Rustc {
     program: OsString,
     host: String,
@@ -40,8 +39,11 @@ impl Rustc {
         self
     }
 
-    pub fn with_program(&self, program: &Path) -> Self {
-        Self { program: program.into(), ..self.clone() }
+    pub fn with_program(self, program: &Path) -> Result<Self> {
+        // It will run in another folder. A bare name is left to the search path.
+        let is_path = program.components().count() > 1;
+        let program = if is_path { std::path::absolute(program)? } else { program.to_owned() };
+        Ok(Self { program: program.into(), ..self })
     }
 
     pub fn command_line(&self) -> String {

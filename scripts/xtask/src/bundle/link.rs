@@ -112,14 +112,8 @@ fn prologue(files: &mut [File]) -> TokenStream {
         file.items.iter().any(|item| matches!(item, Item::ExternCrate(item) if item.ident == "alloc" && item.rename.is_none()))
     };
     let is_missing = files.iter().any(declares_alloc) && !declares_alloc(&files[0]);
-    is_missing
-        .then(|| {
-            quote!(
-                #[allow(unused_extern_crates)]
-                extern crate alloc;
-            )
-        })
-        .unwrap_or_default()
+    let declaration = is_missing.then(|| quote! { #[allow(unused)] extern crate alloc; });
+    declaration.into_token_stream()
 }
 
 /// Removes `#[macro_use]` from each `extern crate`, and returns the names of those crates.
