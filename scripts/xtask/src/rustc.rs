@@ -16,6 +16,8 @@ pub struct Rustc {
     program: OsString,
     host: String,
     pub judge: Judge,
+    /// What `#[cfg]` sees at the judge.
+    pub cfgs: Vec<Cfg>,
 }
 
 /// One run of the compiler, in a folder that held nothing but the source.
@@ -26,17 +28,34 @@ pub struct Compilation {
 }
 
 impl Rustc {
-    pub fn new(judge: Judge) -> Result<Self> {
-        let program = env::var_os("RUSTC").unwrap_or("rustc".into());
-        let version = stdout_of(Command::new(&program).arg("-vV"))?;
-        let host = version.lines().find_map(|line| line.strip_prefix("host: "));
-        Ok(Self { program, host: host.context("rustc names no host")?.to_owned(), judge })
+    /// Fails if this machine cannot compile for the judge's platform.
+    pub fn for_judge(judge: Judge) -> Result<Self> {
+        Self::new(judge, false)
     }
 
     /// The same judge, moved to this machine so that its programs can run.
-    pub fn on_host(mut self) -> Self {
-        self.judge.target.clone_from(&self.host);
-        self
+    pub fn for_host(judge: Judge) -> Result<Self> {
+        Self::new(judge, true)
+    }
+
+    fn new(mut judge: Judge, moves_to_host: bool) -> Result<Self> {
+        let program = env::var_os("RUSTC").unwrap_or("rustc".into());
+        let version = stdout_of(Command::new(&program).arg("-vV"))?;
+        let host = version.lines().find_map(|line| line.strip_prefix("host: "));
+        let host = host.context("rustc names no host")?.to_owned();
+        if moves_to_host {
+            judge.target.clone_from(&host);
+        }
+        let rustc = Self { program, host, judge, cfgs: Vec::new() };
+        let print =
+            |what: &str| stdout_of(rustc.command(rustc.judge.edition).args(["--print", what]));
+        let Judge { name, target, .. } = &rustc.judge;
+        ensure!(
+            *target == rustc.host || Path::new(print("target-libdir")?.trim()).is_dir(),
+            "{name} compiles for {target}, whose standard library is not installed; \
+             run `rustup target add {target}`"
+        );
+        Ok(Self { cfgs: print("cfg")?.lines().map(str::parse).collect::<Result<_, _>>()?, ..rustc })
     }
 
     pub fn with_program(self, program: &Path) -> Result<Self> {
@@ -51,17 +70,8 @@ impl Rustc {
         format!("rustc --edition {} {flags} -o Main {SOURCE_FILE}", self.judge.edition)
     }
 
-    /// What `#[cfg]` sees at the judge. Fails if this machine cannot compile for it.
-    pub fn cfgs(&self) -> Result<Vec<Cfg>> {
-        let print =
-            |what: &str| stdout_of(self.command(self.judge.edition).args(["--print", what]));
-        let Judge { name, target, .. } = &self.judge;
-        ensure!(
-            *target == self.host || Path::new(print("target-libdir")?.trim()).is_dir(),
-            "{name} compiles for {target}, whose standard library is not installed; \
-             run `rustup target add {target}`"
-        );
-        print("cfg")?.lines().map(|line| Ok(line.parse()?)).collect()
+    pub fn has_debug_assertions(&self) -> bool {
+        self.cfgs.iter().any(|cfg| cfg.to_string() == "debug_assertions")
     }
 
     /// Compiles with the judge's command. For another platform it stops before linking.

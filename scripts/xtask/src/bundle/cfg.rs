@@ -1,26 +1,21 @@
 //! Stage 3: evaluates `#[cfg]` as the judge's compiler would, with each crate's own features.
 
 use super::resolve::Crate;
+use super::tokens::{attribute, is_punct, is_word, trees};
 use cargo_platform::{Cfg, CfgExpr};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::visit_mut::{self, VisitMut};
-use syn::{parse_quote, punctuated::Punctuated, Attribute, Meta, Stmt, Token};
+use syn::{parse_quote, punctuated::Punctuated, Attribute, Item, Meta, Token};
 
 /// The cfgs that hold in one crate.
 pub struct Cfgs {
     active: Vec<Cfg>,
-    /// Whether `debug_assert!` statements may go, as the inactive code that they are.
-    drops_debug_assertions: bool,
 }
 
 impl Cfgs {
     pub fn new(judge_cfgs: &[Cfg], krate: &Crate) -> Self {
-        let is_debug = judge_cfgs.iter().any(|cfg| cfg.to_string() == "debug_assertions");
-        Self {
-            active: [judge_cfgs, &krate.cfgs].concat(),
-            drops_debug_assertions: !is_debug && !krate.is_own(),
-        }
+        Self { active: [judge_cfgs, &krate.cfgs].concat() }
     }
 
     /// `None` if `predicate` is not a plain one, as when it holds a macro's variable.
@@ -37,7 +32,7 @@ impl Cfgs {
 /// Splits the arguments of `cfg_attr` into the predicate and the attributes.
 pub fn split_cfg_attr(arguments: TokenStream) -> (TokenStream, TokenStream) {
     let mut tokens = arguments.into_iter();
-    let is_comma = |token: &TokenTree| super::tokens::is_punct(Some(token), ',');
+    let is_comma = |token: &TokenTree| is_punct(Some(token), ',');
     (tokens.by_ref().take_while(|token| !is_comma(token)).collect(), tokens.collect())
 }
 
@@ -76,6 +71,46 @@ impl Evaluator<'_> {
         }
         kept.push(attribute);
         true
+    }
+
+    fn active_items(&mut self, items: Vec<Item>) -> Vec<Item> {
+        let mut active = Vec::new();
+        for mut item in items {
+            let marks = self.marks;
+            self.visit_item_mut(&mut item);
+            if self.marks == marks || is_unmarked(&item) {
+                match self.chosen_branch(&item) {
+                    Some(branch) => active.extend(self.active_items(branch)),
+                    None => active.push(item),
+                }
+            }
+        }
+        active
+    }
+
+    /// The items that a macro of the form `if #[cfg(a)] { ... } else { ... }` stands for.
+    fn chosen_branch(&self, item: &Item) -> Option<Vec<Item>> {
+        let Item::Macro(syn::ItemMacro { ident: None, mac, .. }) = item else { return None };
+        let tokens = trees(mac.tokens.clone());
+        let mut branches = Vec::new();
+        for branch in tokens.split(|token| is_word(Some(token), "else")) {
+            branches.push(match branch {
+                [TokenTree::Group(body)] if !branches.is_empty() => (true, body),
+                [keyword, _, _, TokenTree::Group(body)] if is_word(Some(keyword), "if") => {
+                    let condition: syn::MetaList =
+                        syn::parse2(attribute(&branch[1..])?.stream()).ok()?;
+                    (
+                        self.cfgs
+                            .holds(&condition.tokens)
+                            .filter(|_| condition.path.is_ident("cfg"))?,
+                        body,
+                    )
+                }
+                _ => return None,
+            });
+        }
+        let chosen = branches.into_iter().find(|(holds, _)| *holds).map(|(_, body)| body.stream());
+        Some(syn::parse2::<syn::File>(chosen.unwrap_or_default()).ok()?.items)
     }
 }
 
@@ -118,20 +153,14 @@ impl VisitMut for Evaluator<'_> {
         if self.marks > marks {
             (file.attrs, file.items) = (Vec::new(), Vec::new());
         }
-        file.items.iter_mut().for_each(|item| self.visit_item_mut(item));
-        sweep(&mut file.items);
+        file.items = self.active_items(std::mem::take(&mut file.items));
     }
 
-    fn visit_stmt_mut(&mut self, statement: &mut Stmt) {
-        if let Stmt::Macro(call) = statement {
-            let names = ["debug_assert", "debug_assert_eq", "debug_assert_ne"];
-            if self.cfgs.drops_debug_assertions
-                && names.iter().any(|name| call.mac.path.is_ident(name))
-            {
-                call.attrs.push(parse_quote!(#[cfg(any())]));
-            }
+    fn visit_item_mod_mut(&mut self, module: &mut syn::ItemMod) {
+        self.visit_attributes_mut(&mut module.attrs);
+        if let Some((_, items)) = &mut module.content {
+            *items = self.active_items(std::mem::take(items));
         }
-        visit_mut::visit_stmt_mut(self, statement);
     }
 
     sweeping! {
@@ -141,7 +170,6 @@ impl VisitMut for Evaluator<'_> {
         visit_item_enum_mut(item: ItemEnum) => &mut item.variants;
         visit_item_foreign_mod_mut(item: ItemForeignMod) => &mut item.items;
         visit_item_impl_mut(item: ItemImpl) => &mut item.items;
-        visit_item_mod_mut(item: ItemMod) => item.content.as_mut().map_or(&mut Vec::new(), |body| &mut body.1);
         visit_item_trait_mut(item: ItemTrait) => &mut item.items;
     }
 }

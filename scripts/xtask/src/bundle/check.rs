@@ -1,11 +1,11 @@
 //! Stage 8: hands over nothing that the judge would refuse.
 
 use super::{program::Program, resolve::Crate};
-use crate::rustc::{places, Compilation, Rustc};
+use crate::rustc::{code, places, Compilation, Rustc};
 use crate::workspace::Judge;
 use anyhow::{bail, Result};
-use cargo_metadata::Edition;
-use std::fmt;
+use cargo_metadata::{diagnostic::Diagnostic, Edition};
+use std::{collections::BTreeSet, fmt};
 
 /// Where edition 2024 drops temporaries at another moment, which older editions accept silently.
 const DROP_ORDER_LINTS: &[&str] = &["if_let_rescope", "tail_expr_drop_order"];
@@ -23,14 +23,37 @@ impl fmt::Display for DoesNotCompile {
 
 impl std::error::Error for DoesNotCompile {}
 
-pub fn check(program: &Program, crates: &[Crate], rustc: &Rustc) -> Result<Compilation> {
-    check_size(program, crates, &rustc.judge)?;
-    let compilation = rustc.build(&program.text())?;
+pub fn check(program: &mut Program, crates: &[Crate], rustc: &Rustc) -> Result<Compilation> {
+    let mut compilation = rustc.build(&program.text())?;
+    if allow_foreign_lints(program, crates, &compilation) {
+        compilation = rustc.build(&program.text())?;
+    }
     if !compilation.succeeded {
         return Err(diagnose(&compilation, program, crates, rustc));
     }
+    check_size(program, crates, &rustc.judge)?;
     check_drop_order(program, crates, rustc)?;
     Ok(compilation)
+}
+
+/// Cargo hides the lints in other crates and in their macros' output. One file cannot tell those
+/// apart, so any that appear are allowed throughout. Returns whether there were any.
+fn allow_foreign_lints(program: &mut Program, crates: &[Crate], compilation: &Compilation) -> bool {
+    let is_foreign = |lint: &&Diagnostic| {
+        let in_macro = lint.spans.iter().any(|span| span.expansion.is_some());
+        in_macro || places(lint).any(|place| !crates[program.section_at(place.start)].is_own())
+    };
+    let codes = compilation.diagnostics.iter().filter(is_foreign).map(code);
+    let lints: BTreeSet<&str> = codes.filter(|code| code.starts_with(char::is_lowercase)).collect();
+    if !lints.is_empty() {
+        let list = lints.iter().copied().collect::<Vec<_>>().join(", ");
+        program.sections[0] = program.sections[0].replacen(
+            "\n\n",
+            &format!("\n\n#![allow(unknown_lints, {list})]\n"),
+            1,
+        );
+    }
+    !lints.is_empty()
 }
 
 /// Blames the crate that holds the first error.

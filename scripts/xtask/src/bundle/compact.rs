@@ -94,3 +94,32 @@ impl Printer {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::compact;
+
+    #[test]
+    fn any_two_tokens_read_back_as_they_were() {
+        let tokens = r##"a b r r#a _ 1 1. 1.5 0x1e "s" r#"s"# 'c' 'a . .. ..= :: : # / * & && | < << <= > - -> = => ! $"##;
+        let tokens: Vec<&str> = tokens.split(' ').collect();
+        let read = |text: &str| text.parse::<proc_macro2::TokenStream>().unwrap();
+
+        let glued = |text: &str| read(text).to_string().replace(' ', "");
+        for (first, second) in tokens.iter().flat_map(|a| tokens.iter().map(move |b| (a, b))) {
+            let text = format!("{first} {second}");
+            let compacted = compact(read(&text), 100);
+            assert_eq!(
+                read(&compacted).into_iter().count(),
+                read(&text).into_iter().count(),
+                "{compacted}"
+            );
+            assert_eq!(glued(&compacted), glued(&text));
+        }
+        for spaced in
+            ["a& &b", "a/ *b", "x< <T>::f()", "x< -1", "1. ..2.", "t.0 .1", "b 'c'", "r #a"]
+        {
+            assert_eq!(compact(read(spaced), 100).trim_end(), spaced);
+        }
+    }
+}

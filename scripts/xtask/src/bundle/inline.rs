@@ -128,13 +128,21 @@ impl VisitMut for Modules<'_> {
         }
     }
 
-    /// Macros like `cfg_if!` declare modules too. One that fails to load may be inactive, so it
+    /// Macros declare modules too. One that fails to load may be inactive, so it
     /// is left for the compiler to judge.
     fn visit_item_macro_mut(&mut self, item: &mut ItemMacro) {
         item.mac.tokens = rewrite(item.mac.tokens.clone(), &mut |written, rest| {
             let [keyword, TokenTree::Ident(name), end, ..] = rest else { return None };
             (is_word(Some(keyword), "mod") && is_punct(Some(end), ';')).then_some(())?;
-            let file = self.load(name, None).ok()?;
+            // A definition's module lies where the macro is invoked: here, or else most likely the root.
+            let root = folder_of(self.loader.krate.target.src_path.as_ref());
+            let at_root = Modules {
+                loader: self.loader,
+                path_base: root.clone(),
+                folder: root,
+                failure: None,
+            };
+            let file = self.load(name, None).or_else(|_| at_root.load(name, None)).ok()?;
             written.extend(quote!(mod #name { #file }));
             Some(3)
         });

@@ -21,6 +21,7 @@ pub fn link(crates: &[Crate], mut files: Vec<File>) -> Program {
         .map(|module| module.as_ref().map_or(quote!(crate), |name| quote!(crate::#name)))
         .collect();
     let exports: Vec<BTreeSet<String>> = files.iter().map(exported_macros).collect();
+    let offered: Vec<Vec<String>> = files.iter().map(public_modules).collect();
     let hidden: BTreeSet<String> = textual_macros(&files[0].items);
     let prologue = prologue(&mut files);
 
@@ -37,6 +38,11 @@ pub fn link(crates: &[Crate], mut files: Vec<File>) -> Program {
             macros: BTreeMap::new(),
             invoked: invoked_macros(tokens.clone()),
             modules: words_after(tokens.clone(), "mod"),
+            offered: krate
+                .externs
+                .iter()
+                .map(|(name, &used)| (name.clone(), offered[used].clone()))
+                .collect(),
         };
         let mut import = |names: &mut dyn Iterator<Item = &str>, root: &TokenStream| {
             relocation.macros.extend(names.map(|name| (name.to_owned(), root.clone())));
@@ -147,6 +153,11 @@ fn add_crate_aliases(
         let root = known.cloned().unwrap_or_else(|| quote!(#own_root::#alias));
         externs.insert(alias.to_string(), root);
     }
+}
+
+fn public_modules(file: &File) -> Vec<String> {
+    let is_public = |item: &&Item| matches!(item, Item::Mod(module) if matches!(module.vis, syn::Visibility::Public(_)));
+    file.items.iter().filter(is_public).flat_map(super::relocate::bound_names).collect()
 }
 
 fn exported_macros(file: &File) -> BTreeSet<String> {

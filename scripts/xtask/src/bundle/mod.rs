@@ -58,11 +58,11 @@ pub fn bundle(
 ) -> Result<Bundle> {
     let progress = Progress::new(problem.name());
     progress.step("resolving dependencies");
-    let judge_cfgs = rustc.cfgs()?;
+
     let crates = resolve::resolve(workspace, problem, &rustc.judge)?;
 
     progress.step("inlining modules");
-    let files = inline::inline(&crates, &judge_cfgs)?;
+    let files = inline::inline(&crates, &rustc.cfgs)?;
     let mut program = link::link(&crates, files);
     migrate::migrate(&mut program, &crates, rustc)?;
     if prune {
@@ -70,14 +70,14 @@ pub fn bundle(
     }
 
     progress.step("compiling");
-    let program = print::print(&program, &crates, problem, rustc)?;
-    let compilation = check::check(&program, &crates, rustc)?;
+    let mut program = print::print(&program, &crates, problem, rustc)?;
+    let compilation = check::check(&mut program, &crates, rustc)?;
     Ok(Bundle { source: program.text(), compilation })
 }
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<ExitCode> {
     let problem = workspace.problem(&options.name)?;
-    let rustc = Rustc::new(workspace.judge(options.judge.as_deref())?)?;
+    let rustc = Rustc::for_judge(workspace.judge(options.judge.as_deref())?)?;
     let Bundle { source, compilation } = bundle(workspace, &problem, &rustc, !options.no_prune)?;
     for warning in compilation.diagnostics.iter().filter_map(|warning| warning.rendered.as_ref()) {
         eprint!("{warning}");

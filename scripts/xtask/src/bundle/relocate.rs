@@ -6,7 +6,7 @@ use super::tokens::{
 use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
 use quote::{format_ident, quote, ToTokens};
 use std::collections::{BTreeMap, BTreeSet};
-use syn::{parse_quote, Ident, Item, ItemMacro, UseTree, Visibility};
+use syn::{parse_quote, Ident, Item, ItemMacro, UseName, UseRename, UseTree, Visibility};
 
 /// Words after which `::` starts a path rather than continues one.
 const KEYWORDS: &str =
@@ -23,6 +23,8 @@ pub struct Relocation {
     pub invoked: BTreeSet<String>,
     /// The names of its modules.
     pub modules: BTreeSet<String>,
+    /// The public modules at the root of each crate that it names, which a glob would import.
+    pub offered: BTreeMap<String, Vec<String>>,
 }
 
 /// Where some tokens stand.
@@ -120,22 +122,23 @@ impl Relocation {
         let (visibility, paths) = match item {
             Item::ExternCrate(item) => (&mut item.vis, vec![vec![item.ident.to_string()]]),
             Item::Use(item) => {
-                let paths: Vec<_> = imports(&item.tree).into_iter().map(|(path, _)| path).collect();
                 // `use name;` of an exported macro relied on the name that it was defined with.
-                if let (1.., [path]) = (depth, &paths[..]) {
-                    if let Some(root) = self
+                if let (
+                    1..,
+                    UseTree::Name(UseName { ident }) | UseTree::Rename(UseRename { ident, .. }),
+                ) = (depth, &item.tree)
+                {
+                    let (name, tree) = (ident.to_string(), &item.tree);
+                    let is_own_macro = self
                         .macros
-                        .get(&path[0])
-                        .filter(|_| path.len() == 1 && !self.externs.contains_key(&path[0]))
-                    {
-                        let tree = &item.tree;
-                        item.tree = if root.to_string() == self.root().to_string() {
-                            parse_quote!(crate::#tree)
-                        } else {
-                            tree.clone()
-                        };
+                        .get(&name)
+                        .is_some_and(|root| root.to_string() == self.root().to_string());
+                    if is_own_macro && !self.externs.contains_key(&name) {
+                        item.tree = parse_quote!(crate::#tree);
                     }
                 }
+                let named = imports(&item.tree).into_iter().filter(|(_, name)| name.is_some());
+                let paths = named.map(|(path, _)| path).collect();
                 (&mut item.vis, paths)
             }
             _ => return,
@@ -162,6 +165,7 @@ impl Relocation {
                     match name {
                         Some(name) if is_module => vec![name],
                         None if path == ["super"] => outer.iter().cloned().collect(),
+                        None => self.offered.get(&path.join("::")).cloned().unwrap_or_default(),
                         _ => Vec::new(),
                     }
                 })
@@ -222,6 +226,9 @@ impl Relocation {
     ) {
         let (name, is_variable) = (word.to_string(), is_punct(before.last(), '$'));
         let after_colons = before_colons(before);
+        let is_fragment = name == "ident"
+            && is_punct(before.last(), ':')
+            && is_punct(before.iter().nth_back(2), '$');
         let is_bare = !is_variable && after_colons.is_none() && !place.continues_path;
 
         if is_word(before.last(), "crate") && is_word(before.iter().nth_back(1), "extern") {
@@ -243,6 +250,7 @@ impl Relocation {
         {
             return written.extend(self.root());
         } else if is_bare
+            && !is_fragment
             && invocation(rest).is_some()
             && !KEYWORDS.split(' ').any(|keyword| keyword == name)
         {

@@ -22,7 +22,7 @@ impl Contestant {
         if let Some(command) = &options.program {
             return Self::command(command);
         }
-        let rustc = Rustc::new(workspace.judge(options.judge.as_deref())?)?.on_host();
+        let rustc = Rustc::for_host(workspace.judge(options.judge.as_deref())?)?;
         let source = match &options.source {
             Some(path) => fs::read_to_string(path)
                 .with_context(|| format!("cannot read {}", path.display()))?,

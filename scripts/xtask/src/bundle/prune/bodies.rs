@@ -3,7 +3,7 @@
 //! The compiler calls no method of a live impl dead, and removing one could bring a default or
 //! another impl into play. But if no code is generated for it, its body can safely be emptied.
 
-use super::outline::Outline;
+use super::outline::Node;
 use crate::rustc::{Compilation, SOURCE_FILE};
 use anyhow::Result;
 use std::{collections::BTreeSet, fs, ops::Range};
@@ -16,14 +16,14 @@ pub const FLAGS: &[&str] = &[
     "-Cdebuginfo=line-tables-only",
     "-Cno-prepopulate-passes",
 ];
-const STUB: &[u8] = b"{unreachable!()}";
+const STUB: &str = "{unreachable!()}";
 
-/// The bodies of the trait methods that `compilation` generated no code for.
+/// The trait methods that `compilation` generated no code for, and their bodies.
 pub fn never_run(
     compilation: &Compilation,
-    outline: &Outline,
+    nodes: &[Node],
     text: &str,
-) -> Result<Vec<Range<usize>>> {
+) -> Result<Vec<(usize, Range<usize>)>> {
     let lines = generated_lines(&String::from_utf8_lossy(&fs::read(compilation.file("Main.ll"))?));
     let breaks: Vec<usize> = text.match_indices('\n').map(|(offset, _)| offset).collect();
     let line_of = |offset: usize| 1 + breaks.partition_point(|&line_break| line_break < offset);
@@ -31,16 +31,15 @@ pub fn never_run(
         lines.range(line_of(range.start)..=line_of(range.end - 1)).next().is_some()
     };
     // With not even `main` in sight, the IR was not understood, and nothing is known.
-    let methods = outline.nodes.iter().filter(|node| !lines.is_empty() && !is_run(&node.range));
-    Ok(methods
-        .filter_map(|node| node.body.clone())
-        .filter(|body| body.len() > STUB.len())
-        .collect())
+    let idle =
+        nodes.iter().enumerate().filter(|(_, node)| !lines.is_empty() && !is_run(&node.range));
+    let bodies = idle.filter_map(|(id, node)| Some((id, node.body.clone()?)));
+    Ok(bodies.filter(|(_, body)| body.len() > STUB.len()).collect())
 }
 
-/// Writes the stub into a blanked body.
-pub fn write_stub(body: &mut [u8]) {
-    body[..STUB.len()].copy_from_slice(STUB);
+/// A body that does nothing, padded to `length` bytes.
+pub fn stub(length: usize) -> String {
+    STUB.to_owned() + &" ".repeat(length - STUB.len())
 }
 
 fn generated_lines(ir: &str) -> BTreeSet<usize> {

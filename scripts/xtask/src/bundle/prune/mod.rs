@@ -3,10 +3,12 @@
 //! The compiler says what is dead, the outline says what falls with it, and the compiler is asked
 //! again until nothing changes. Only a text that has compiled is handed on.
 
+mod assertions;
 mod bodies;
 mod names;
 mod outline;
 mod pruner;
+mod survivors;
 
 use super::{check::diagnose, program::Program, resolve::Crate};
 use crate::{progress::Progress, rustc::Rustc};
@@ -23,6 +25,9 @@ pub fn prune(
     progress: &Progress,
 ) -> Result<()> {
     let mut pruner = Pruner::new(program, crates)?;
+    if !rustc.has_debug_assertions() {
+        pruner.condemn_assertions();
+    }
     let mut wants_stubs = crates.iter().any(|krate| !krate.is_own());
     let (mut proven, mut attempt) = (program.text(), program.text());
     for round in 0..MAX_ROUNDS {

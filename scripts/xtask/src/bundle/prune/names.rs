@@ -60,7 +60,10 @@ impl Resolver<'_> {
             };
             if node.kind != Kind::Import || node.name == "*" || position + 1 < path.len() {
                 found.retain(|&other| {
-                    !matches!(self.nodes[other].kind, Kind::Value | Kind::ExportedMacro)
+                    matches!(
+                        self.nodes[other].kind,
+                        Kind::Module | Kind::Type | Kind::Import | Kind::Member
+                    )
                 });
             }
             if position + 1 < path.len() {

@@ -1,6 +1,6 @@
 //! The program as a tree of the parts that can be removed, each with its place in the text.
 
-use super::{names, words};
+use super::{assertions::LooseVariables, names, words};
 use anyhow::Result;
 use quote::ToTokens;
 use std::ops::Range;
@@ -12,8 +12,11 @@ pub enum Kind {
     Module,
     /// A struct, enum, union, alias or trait.
     Type,
-    /// A function, constant, static or macro; or a member of a trait or an impl.
+    /// A function, constant or static.
     Value,
+    /// An item of a trait or an impl.
+    Member,
+    Macro,
     ExportedMacro,
     InherentImpl,
     TraitImpl,
@@ -21,7 +24,11 @@ pub enum Kind {
     Imports,
     /// One name or glob of a `use` item.
     Import,
-    /// Always kept: a macro's invocation, say.
+    /// A `debug_assert!` that nothing should depend on.
+    Assertion,
+    /// A macro's invocation, which is always kept.
+    Invocation,
+    /// Anything else that is always kept.
     Opaque,
 }
 
@@ -54,6 +61,8 @@ pub struct Outline {
     pub nodes: Vec<Node>,
     /// The node whose children are being added.
     current: Option<usize>,
+    /// Those of the outermost block being visited.
+    variables: Option<LooseVariables>,
 }
 
 impl Outline {
@@ -64,16 +73,6 @@ impl Outline {
             outline.nodes[id].needs = needs;
         }
         Ok(outline)
-    }
-
-    /// The words that may have to be defined for a node to compile.
-    pub fn mentions<'a>(&'a self, id: usize, text: &'a str) -> Vec<&'a str> {
-        let node = &self.nodes[id];
-        let own = if node.kind == Kind::Module { "" } else { &text[node.range.clone()] };
-        let impl_paths = node.parent.iter().flat_map(|&parent| &self.nodes[parent].paths);
-        words(own)
-            .chain(node.paths.iter().chain(impl_paths).flatten().map(String::as_str))
-            .collect()
     }
 
     /// Adds a node, whose children are those that `fill` adds.
@@ -156,8 +155,9 @@ impl<'a> Visit<'a> for Outline {
             Item::Macro(syn::ItemMacro { attrs, ident: Some(name), .. }) => {
                 let is_exported =
                     attrs.iter().any(|attribute| attribute.path().is_ident("macro_export"));
-                (if is_exported { Kind::ExportedMacro } else { Kind::Value }, Some(name))
+                (if is_exported { Kind::ExportedMacro } else { Kind::Macro }, Some(name))
             }
+            Item::Macro(_) => (Kind::Invocation, None),
             Item::Impl(item) if item.trait_.is_some() => (Kind::TraitImpl, None),
             Item::Impl(_) => (Kind::InherentImpl, None),
             _ => (Kind::Opaque, None),
@@ -165,6 +165,19 @@ impl<'a> Visit<'a> for Outline {
         let node = self.add(kind, name, range, |outline| visit::visit_item(outline, item));
         if let Item::Impl(item) = item {
             node.paths = header_paths(item);
+        }
+    }
+
+    fn visit_block(&mut self, block: &'a syn::Block) {
+        let is_outermost = self.variables.is_none();
+        self.variables.get_or_insert_with(|| LooseVariables::of(block));
+        visit::visit_block(self, block);
+        self.variables.take_if(|_| is_outermost);
+    }
+
+    fn visit_stmt_macro(&mut self, statement: &'a syn::StmtMacro) {
+        if self.variables.as_ref().is_some_and(|variables| variables.can_do_without(statement)) {
+            self.add(Kind::Assertion, None, statement.span().byte_range(), |_| {});
         }
     }
 
@@ -179,7 +192,7 @@ impl<'a> Visit<'a> for Outline {
             }
             _ => (None, None),
         };
-        self.add(Kind::Value, name, item.span().byte_range(), |outline| {
+        self.add(Kind::Member, name, item.span().byte_range(), |outline| {
             visit::visit_impl_item(outline, item)
         })
         .body = body;
@@ -195,7 +208,7 @@ impl<'a> Visit<'a> for Outline {
             ),
             _ => (None, None),
         };
-        self.add(Kind::Value, name, item.span().byte_range(), |outline| {
+        self.add(Kind::Member, name, item.span().byte_range(), |outline| {
             visit::visit_trait_item(outline, item)
         })
         .body = body;

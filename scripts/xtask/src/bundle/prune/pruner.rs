@@ -1,6 +1,7 @@
-//! What goes and what stays. Removed code is blanked out, so offsets never move.
+//! Gathers the compiler's findings. Removed code is blanked out, so offsets never move.
 
-use super::outline::{Kind, Outline};
+use super::outline::{Kind, Node, Outline};
+use super::survivors::{mentions, Mention, Survivors};
 use super::{bodies, words};
 use crate::bundle::{program::Program, resolve::Crate};
 use crate::rustc::{code, places, Compilation};
@@ -9,41 +10,68 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 pub const LINTS: &[&str] = &["dead_code", "unused_imports", "unused_macros"];
-/// Attributes by which a crate has an effect without being named.
+/// Attributes by which code has an effect without being named.
 const AT_A_DISTANCE: &[&str] =
     &["global_allocator", "no_mangle", "export_name", "link_section", "used"];
 
 pub struct Pruner<'a> {
     program: &'a Program,
     crates: &'a [Crate],
-    outline: Outline,
+    nodes: Vec<Node>,
+    /// The section of each node.
+    sections: Vec<usize>,
     /// The program with its stubs, but nothing removed.
-    text: Vec<u8>,
+    text: String,
     /// The nodes that the compiler called unused.
     dead: BTreeSet<usize>,
-    /// The nodes that turned out to be needed all the same.
-    kept: BTreeSet<usize>,
+    /// The names that are needed even if they are dead.
+    wanted: BTreeSet<Mention>,
+    /// For each node, whether the last text left it out, and whether one that compiled did.
+    removed: Vec<bool>,
+    gone: Vec<bool>,
 }
 
 impl<'a> Pruner<'a> {
     pub fn new(program: &'a Program, crates: &'a [Crate]) -> Result<Self> {
         let text = program.text();
-        let outline = Outline::new(&text)?;
+        let nodes = Outline::new(&text)?.nodes;
+        let sections: Vec<usize> =
+            nodes.iter().map(|node| program.section_at(node.range.start)).collect();
+        // Errors would reveal these too, but large crates make thousands, and slowly.
+        let invocations = nodes.iter().zip(&sections).filter(|&(node, &section)| {
+            let is_in_module = node.parent.is_some_and(|parent| nodes[parent].kind == Kind::Module);
+            node.kind == Kind::Invocation && is_in_module && !crates[section].is_own()
+        });
+        let wanted = invocations
+            .flat_map(|(node, &section)| mentions(&text[node.range.clone()], section))
+            .collect();
+        let (removed, gone) = (vec![false; nodes.len()], vec![false; nodes.len()]);
         Ok(Self {
             program,
             crates,
-            outline,
-            text: text.into_bytes(),
+            nodes,
+            sections,
+            text,
             dead: BTreeSet::new(),
-            kept: BTreeSet::new(),
+            wanted,
+            removed,
+            gone,
         })
     }
 
-    /// Takes note of what the compiler found unused in `current`.
+    /// Drops the third-party assertions that only a debug build would run.
+    pub fn condemn_assertions(&mut self) {
+        let is_foreign = |&id: &usize| !self.crates[self.sections[id]].is_own();
+        let assertions = (0..self.nodes.len()).filter(|&id| self.nodes[id].kind == Kind::Assertion);
+        self.dead.extend(assertions.filter(is_foreign));
+    }
+
+    /// Takes note of what the compiler found unused in `current`, which compiled.
     pub fn condemn(&mut self, compilation: &Compilation, current: &str) {
-        let nodes = &self.outline.nodes;
+        self.gone.clone_from(&self.removed);
+        let nodes = self.nodes.iter().enumerate();
         let by_place: HashMap<usize, usize> =
-            nodes.iter().enumerate().filter_map(|(id, node)| Some((node.name_at?, id))).collect();
+            nodes.clone().filter_map(|(id, node)| Some((node.name_at?, id))).collect();
         for diagnostic in
             compilation.diagnostics.iter().filter(|found| LINTS.contains(&code(found)))
         {
@@ -54,80 +82,97 @@ impl<'a> Pruner<'a> {
                 self.dead.extend((place.start..end).filter_map(|offset| by_place.get(&offset)));
             }
         }
-        // The compiler never calls an exported macro unused.
-        let is_named_once =
-            |name: &str| words(current).filter(|&word| word == name).nth(1).is_none();
-        self.dead.extend(
-            (0..nodes.len()).filter(|&id| {
-                nodes[id].kind == Kind::ExportedMacro && is_named_once(&nodes[id].name)
-            }),
-        );
+        // The compiler never calls an exported macro unused, nor a name that starts with `_`.
+        let mut counts: HashMap<&str, usize> = HashMap::new();
+        words(current).for_each(|word| *counts.entry(word).or_default() += 1);
+        let is_exempt = |node: &Node| match node.kind {
+            Kind::Type | Kind::Value => node.name.starts_with('_') && node.name != "_",
+            kind => kind == Kind::ExportedMacro,
+        };
+        let is_unused = |node: &Node| {
+            is_exempt(node)
+                && counts.get(node.name.as_str()) == Some(&1)
+                && !acts_unnamed(&current[node.range.clone()])
+        };
+        self.dead.extend(nodes.filter(|(_, node)| is_unused(node)).map(|(id, _)| id));
     }
 
     /// Empties the third-party trait methods that `compilation` generated no code for.
     pub fn stub(&mut self, compilation: &Compilation) -> Result<()> {
-        for body in bodies::never_run(compilation, &self.outline, &self.program.text())? {
-            if !self.crates[self.program.section_at(body.start)].is_own() {
-                blank(&mut self.text[body.clone()]);
-                bodies::write_stub(&mut self.text[body]);
+        for (id, body) in bodies::never_run(compilation, &self.nodes, &self.text)? {
+            if !self.crates[self.sections[id]].is_own() {
+                self.text.replace_range(body.clone(), &bodies::stub(body.len()));
+                // What the body held is gone, and blanking it would cut into the stub.
+                for inner in self.nodes[id + 1..]
+                    .iter_mut()
+                    .take_while(|inner| body.contains(&inner.range.start))
+                {
+                    (inner.range, inner.body) = (body.end..body.end, None);
+                }
             }
         }
         Ok(())
     }
 
-    /// Dead code that cannot be removed, like a macro's output, may name what was. That comes
-    /// back, with whatever it names in turn.
+    /// Takes back whatever the errors in `current` may be missing.
     pub fn reprieve(&mut self, compilation: &Compilation, current: &str) {
-        let mut wanted: Vec<(usize, String)> = Vec::new();
+        let (mut missing, dead) = (BTreeSet::new(), self.dead.len());
         for error in compilation.errors() {
             for place in places(error) {
+                let owns_place = |owner: usize| self.nodes[owner].range.contains(&place.start);
+                self.dead.retain(|&id| {
+                    self.nodes[id].kind != Kind::Assertion
+                        || !self.nodes[id].parent.is_some_and(owns_place)
+                });
                 let quoted = error.message.split('`').skip(1).step_by(2);
-                let first_line = current[place.clone()].lines().next();
                 let section = self.program.section_at(place.start);
-                wanted.extend(
-                    quoted.chain(first_line).flat_map(words).map(|word| (section, word.to_owned())),
-                );
+                for name in quoted.chain(current[place].split(['(', '{']).next()).flat_map(words) {
+                    missing.extend([false, true].map(|is_member| Mention {
+                        section,
+                        name: name.to_owned(),
+                        is_member,
+                    }));
+                }
             }
         }
-        let pinned = self.kept.len();
-        self.restore(wanted.clone());
-        if self.kept.len() == pinned {
-            // A macro's error can concern the crate that invoked it, so look everywhere.
-            self.restore(wanted.into_iter().map(|(_, name)| (0, name)).collect());
+        // A method is no use without its trait.
+        for node in self.nodes.iter().filter(|node| node.kind == Kind::Type) {
+            let declares = |mention: &&Mention| {
+                node.children.iter().any(|&member| self.nodes[member].name == mention.name)
+            };
+            let owner = missing.iter().find(declares).map(|mention| Mention {
+                name: node.name.clone(),
+                is_member: false,
+                ..*mention
+            });
+            missing.extend(owner);
         }
+        if missing.is_subset(&self.wanted) && self.dead.len() == dead {
+            // A macro's error can concern the crate that invoked it, so look everywhere.
+            missing =
+                missing.into_iter().map(|mention| Mention { section: 0, ..mention }).collect();
+        }
+        self.wanted.extend(missing);
     }
 
-    /// Keeps each name wherever the section that wants it can see it.
-    fn restore(&mut self, mut wanted: Vec<(usize, String)>) {
-        let (nodes, text) = (&self.outline.nodes, String::from_utf8_lossy(&self.text));
-        let sections: Vec<usize> =
-            nodes.iter().map(|node| self.program.section_at(node.range.start)).collect();
-        let mut removed = self.removed();
-        while !wanted.is_empty() {
-            let visible: BTreeSet<(usize, &str)> = wanted
-                .iter()
-                .flat_map(|(section, name)| {
-                    self.reachable(*section)
-                        .into_iter()
-                        .map(move |section| (section, name.as_str()))
-                })
-                .collect();
-            self.kept.extend(
-                (0..nodes.len()).filter(|&id| {
-                    removed[id] && visible.contains(&(sections[id], &nodes[id].name))
-                }),
-            );
-            let before = std::mem::replace(&mut removed, self.removed());
-            let returned = (0..nodes.len()).filter(|&id| before[id] && !removed[id]);
-            let mentions = |id: usize| {
-                let section = sections[id];
-                self.outline
-                    .mentions(id, &text)
-                    .into_iter()
-                    .map(move |name| (section, name.to_owned()))
-            };
-            wanted = returned.flat_map(mentions).collect::<BTreeSet<_>>().into_iter().collect();
+    pub fn render(&mut self) -> String {
+        let visible: Vec<_> = (0..self.crates.len()).map(|index| self.reachable(index)).collect();
+        let survivors = Survivors {
+            nodes: &self.nodes,
+            text: &self.text,
+            sections: &self.sections,
+            visible: &visible,
+            gone: &self.gone,
+        };
+        self.removed = survivors.removed(&self.dead, &self.wanted);
+        let mut text = self.text.clone();
+        for (node, _) in self.nodes.iter().zip(&self.removed).filter(|(_, &removed)| removed) {
+            blank(&mut text, node.range.clone());
         }
+        while let Some(range) = self.unnamed_crate(&text) {
+            blank(&mut text, range);
+        }
+        text
     }
 
     /// A crate and those that it depends on, however indirectly.
@@ -139,53 +184,24 @@ impl<'a> Pruner<'a> {
         found
     }
 
-    /// For each node, whether it goes.
-    fn removed(&self) -> Vec<bool> {
-        let nodes = &self.outline.nodes;
-        let mut removed = vec![false; nodes.len()];
-        loop {
-            let before = removed.clone();
-            for (id, node) in nodes.iter().enumerate().filter(|(id, _)| !self.kept.contains(id)) {
-                let all_gone = |ids: &Vec<usize>| ids.iter().all(|&other| removed[other]);
-                let is_empty = node.kind.is_container() && all_gone(&node.children);
-                let is_orphan = node.parent.is_some_and(|parent| removed[parent]);
-                removed[id] |= self.dead.contains(&id)
-                    || is_empty
-                    || is_orphan
-                    || node.needs.iter().any(all_gone);
-            }
-            if removed == before {
-                return removed;
-            }
-        }
-    }
-
-    pub fn render(&self) -> String {
-        let mut text = self.text.clone();
-        for (node, _) in
-            self.outline.nodes.iter().zip(self.removed()).filter(|(_, removed)| *removed)
-        {
-            blank(&mut text[node.range.clone()]);
-        }
-        while let Some(range) = self.unnamed_crate(&String::from_utf8_lossy(&text)) {
-            blank(&mut text[range]);
-        }
-        String::from_utf8_lossy(&text).into_owned()
-    }
-
     /// A library that no other code names goes whole, with the macro output that is left in it.
     fn unnamed_crate(&self, text: &str) -> Option<Range<usize>> {
         (1..self.crates.len()).map(|index| self.program.range(index)).find(|range| {
             let Some(module) = words(&text[range.clone()]).nth(1) else { return false };
             let mut elsewhere = words(&text[..range.start]).chain(words(&text[range.end..]));
-            let attributes =
-                text[range.clone()].split("#[").skip(1).filter_map(|rest| rest.split(']').next());
-            !elsewhere.any(|word| word == module)
-                && !attributes.flat_map(words).any(|word| AT_A_DISTANCE.contains(&word))
+            !elsewhere.any(|word| word == module) && !acts_unnamed(&text[range.clone()])
         })
     }
 }
 
-fn blank(text: &mut [u8]) {
-    text.iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+fn acts_unnamed(code: &str) -> bool {
+    let attributes = code.split("#[").skip(1).filter_map(|rest| rest.split(']').next());
+    attributes.flat_map(words).any(|word| AT_A_DISTANCE.contains(&word))
+}
+
+/// Keeps the line breaks, by which [`bodies`] finds functions.
+fn blank(text: &mut String, range: Range<usize>) {
+    let spaces: String =
+        text[range.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
+    text.replace_range(range, &spaces);
 }
