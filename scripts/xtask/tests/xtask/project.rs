@@ -1,0 +1,122 @@
+//! Temporary workspaces, written from one text each.
+//!
+//! A line `--- CRATE/PATH` starts a file. A crate's `Cargo.toml` may be left out, and holds only
+//! an `edition` if it is not 2021, then its dependencies and any later tables.
+
+use assert_cmd::{assert::Assert, Command};
+use std::fs;
+use std::path::{Path, PathBuf};
+use tempfile::TempDir;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Libraries {
+    /// In the workspace, so that they are formatted.
+    Own,
+    /// From a vendored registry, so that they are compacted.
+    ThirdParty,
+}
+
+pub struct Project(TempDir);
+
+pub fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+pub fn stdout(run: &Assert) -> String {
+    String::from_utf8_lossy(&run.get_output().stdout).into_owned()
+}
+
+pub fn assert_contains(text: impl AsRef<[u8]>, parts: &[&str]) {
+    let text = String::from_utf8_lossy(text.as_ref());
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is not in:\n{text}");
+    }
+}
+
+impl Project {
+    pub fn empty() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn new(text: &str, libraries: Libraries) -> Self {
+        let project = Self::empty();
+        let files: Vec<_> = text
+            .split("\n--- ")
+            .skip(1)
+            .map(|file| file.split_once('\n').unwrap_or((file, "")))
+            .collect();
+        for &(path, content) in &files {
+            let name = path.split('/').next().unwrap();
+            let is_member = libraries == Libraries::Own || ["app", "neighbour"].contains(&name);
+            let folder = if is_member { "crates" } else { "vendor" };
+            let line_end = if path.contains("/crlf") { "\r\n" } else { "\n" };
+            project.write(
+                &format!("{folder}/{path}"),
+                &format!("{content}\n").replace('\n', line_end),
+            );
+
+            let manifest = format!("{name}/Cargo.toml");
+            let given = files.iter().find(|file| file.0 == manifest).map_or("", |file| file.1);
+            project.write(&format!("{folder}/{manifest}"), &full_manifest(name, given, libraries));
+            project.write(&format!("{folder}/{name}/.cargo-checksum.json"), r#"{"files":{}}"#);
+        }
+        if libraries == Libraries::ThirdParty {
+            let config =
+                "source.crates-io.replace-with = 'local'\nsource.local.directory = 'vendor'";
+            project.write(".cargo/config.toml", config);
+        }
+        let own = fs::read_to_string(repository().join("Cargo.toml")).unwrap();
+        let judges =
+            &own[own.find("[workspace.metadata]").unwrap()..own.find("[workspace.lints").unwrap()];
+        project.write(
+            "Cargo.toml",
+            &format!("[workspace]\nmembers = ['crates/*']\nresolver = '2'\n{judges}"),
+        );
+        project
+    }
+
+    pub fn path(&self, relative: &str) -> PathBuf {
+        self.0.path().join(relative)
+    }
+
+    pub fn read(&self, relative: &str) -> String {
+        fs::read_to_string(self.path(relative)).unwrap()
+    }
+
+    pub fn write(&self, relative: &str, content: &str) {
+        fs::create_dir_all(self.path(relative).parent().unwrap()).unwrap();
+        fs::write(self.path(relative), content).unwrap();
+    }
+
+    pub fn command(&self, program: impl AsRef<Path>) -> Command {
+        let mut command = Command::new(program.as_ref());
+        command.current_dir(&self.0).env_remove("CARGO_TARGET_DIR");
+        command
+    }
+
+    pub fn xtask(&self, arguments: &[&str]) -> Assert {
+        self.command(env!("CARGO_BIN_EXE_xtask")).args(arguments).assert()
+    }
+
+    /// Compiles `source` as the judge does, requiring no warning, and returns the program.
+    pub fn compile(&self, source: &str) -> PathBuf {
+        self.write("judge/Main.rs", source);
+        let mut rustc = self.command("rustc");
+        rustc.current_dir(self.path("judge")).args(["--edition", "2021", "-O", "Main.rs"]);
+        rustc.assert().success().stderr("");
+        self.path("judge/Main")
+    }
+}
+
+fn full_manifest(name: &str, given: &str, libraries: Libraries) -> String {
+    let (edition, rest) = match given.strip_prefix("edition = ") {
+        Some(rest) => rest.split_once('\n').unwrap_or((rest, "")),
+        None => ("'2021'", given),
+    };
+    let rest = match libraries {
+        Libraries::Own => rest.to_owned(),
+        // The path stays as an unused key's value, which Cargo ignores.
+        Libraries::ThirdParty => rest.replace("path = \"../", "version = \"1\", was = \""),
+    };
+    format!("[package]\nname = '{name}'\nversion = '1.0.0'\nedition = {edition}\n[dependencies]\n{rest}\n")
+}

@@ -1,0 +1,107 @@
+//! What cannot be bundled gets an error that names the crate and the reason.
+
+use crate::project::{assert_contains, Libraries, Project};
+
+const APP: &str = "
+--- app/Cargo.toml
+culprit = { path = \"../culprit\" }
+--- app/src/main.rs
+fn main() { culprit::run(); }
+--- culprit/";
+
+fn refuses(project: &Project, arguments: &[&str], message: &[&str]) {
+    project.write("Main.rs", "untouched");
+    let run = project.xtask(&[&["bundle", "-o", "Main.rs"], arguments].concat()).code(1).stdout("");
+    assert_contains(&run.get_output().stderr, message);
+    assert_eq!(project.read("Main.rs"), "untouched");
+}
+
+fn refuses_library(files: &str, reason: &str) {
+    let project = Project::new(&format!("{APP}{files}"), Libraries::ThirdParty);
+    refuses(&project, &["app"], &["cannot bundle `culprit", reason]);
+}
+
+#[test]
+fn a_procedural_macro() {
+    refuses_library(
+        "Cargo.toml\n[lib]\nproc-macro = true\n--- culprit/src/lib.rs",
+        "procedural macro",
+    );
+}
+
+#[test]
+fn a_build_script_whose_output_is_needed() {
+    let files = r#"src/lib.rs
+include!(concat!(env!("OUT_DIR"), "/run.rs"));
+--- culprit/build.rs
+fn main() {
+    std::fs::write(std::env::var("OUT_DIR").unwrap() + "/run.rs", "pub fn run() {}").unwrap();
+}"#;
+    refuses_library(files, "the output of its build script (OUT_DIR)");
+}
+
+#[test]
+fn a_native_library() {
+    let files = "src/lib.rs\npub fn run() {}\n--- culprit/build.rs\n\
+                 fn main() { println!(\"cargo:rustc-link-lib=m\"); }";
+    refuses_library(files, "links the native library `m`");
+}
+
+#[test]
+fn a_variable_of_this_machine() {
+    refuses_library(
+        "src/lib.rs\npub fn run() { print!(env!(\"HOME\")); }",
+        "environment variable HOME",
+    );
+}
+
+#[test]
+fn syntax_of_another_edition() {
+    let files = "Cargo.toml\nedition = '2024'\n--- culprit/src/lib.rs\n\
+                 pub fn run() { if let Some(n) = Some(1) && n > 0 {} }";
+    refuses_library(files, "written in edition 2024, and baekjoon compiles edition 2021");
+}
+
+#[test]
+fn the_drop_order_of_another_edition() {
+    let files = "Cargo.toml\nedition = '2024'\n--- culprit/src/lib.rs\npub fn run() {\n\
+                 let lock = std::sync::Mutex::new(None::<u8>);\n\
+                 if let Some(_) = *lock.lock().unwrap() {} else { drop(lock.lock()); };\n}";
+    refuses_library(files, "would behave differently");
+}
+
+#[test]
+fn a_feature_named_by_a_macro_argument() {
+    let files = "Cargo.toml\n[features]\ndefault = []\n--- culprit/src/lib.rs\n\
+                 macro_rules! gate { ($name:literal) => { cfg!(feature = $name) }; }\n\
+                 pub fn run() { assert!(gate!(\"default\")); }";
+    refuses_library(files, "the name of a feature as an argument");
+}
+
+#[test]
+fn broken_code() {
+    refuses_library("src/lib.rs\npub fn run() { let _: u8 = \"text\"; }", "mismatched types");
+    refuses_library("src/lib.rs\n\npub fn run() { let; }", "lib.rs:2");
+    refuses_library("src/lib.rs\nmod absent;", "module `absent` has no file");
+    refuses_library("src/lib.rs\n#[path = \"lib.rs\"] mod again;", "includes itself");
+}
+
+#[test]
+fn wrong_names_sizes_and_platforms() {
+    let library = format!("src/lib.rs\npub fn run() {{ print!(\"{}\"); }}", "x".repeat(70_000));
+    let project = Project::new(&format!("{APP}{library}"), Libraries::Own);
+    refuses(&project, &["ap"], &["`ap` does not name one binary crate; known: app"]);
+    refuses(&project, &["app", "--judge", "x"], &["known: atcoder, baekjoon, codeforces"]);
+    refuses(
+        &project,
+        &["app", "--judge", "codeforces"],
+        &["codeforces allows 64000:\n    700", "  culprit 1.0.0\n"],
+    );
+
+    let manifest = project.read("Cargo.toml");
+    project.write(
+        "Cargo.toml",
+        &manifest.replace("x86_64-unknown-linux-gnu", "sparc64-unknown-netbsd"),
+    );
+    refuses(&project, &["app"], &["run `rustup target add sparc64-unknown-netbsd`"]);
+}
