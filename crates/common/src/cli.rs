@@ -14,7 +14,7 @@ pub type WriteStep<T> = fn(T, &mut Output) -> io::Result<()>;
 
 /// A program that reads a problem from standard input and prints the answer.
 ///
-/// ```no_run
+/// ```
 /// use common::{cli::Program, input::Field};
 ///
 /// Program { name: "double", help: "Input: N." }.run(

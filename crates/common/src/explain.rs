@@ -10,7 +10,7 @@ impl Program<'_> {
     /// Handles the arguments of a program that can explain itself: with `--explain` it runs
     /// `read` and `write`. Returns `None` if there are none, so that the caller answers as usual.
     ///
-    /// ```no_run
+    /// ```
     /// use common::{cli::Program, input::Field};
     ///
     /// let program = Program { name: "double", help: "Input: N." };
@@ -18,6 +18,7 @@ impl Program<'_> {
     ///     |input| input.number(Field::new("N", 0, 99)),
     ///     |n, output| output.line(&format!("{n} + {n} makes\n{}", 2 * n)),
     /// );
+    /// assert!(handled.is_none(), "this example is run with no arguments");
     /// ```
     pub fn explain<T>(&self, read: ReadStep<T>, write: WriteStep<T>) -> Option<ExitCode> {
         let mut arguments = std::env::args_os().skip(1).peekable();
@@ -42,7 +43,7 @@ pub enum Column {
 /// Writes an aligned table. `rows` is called twice, to measure and to print, so that no row is
 /// stored.
 ///
-/// ```no_run
+/// ```
 /// use common::explain::{table, Column};
 ///
 /// let mut output = common::output::Writer::new(std::io::stdout().lock());

@@ -101,18 +101,17 @@ impl<R: Read> Reader<R> {
             let Scanner { source, utf16 } = &mut self.0;
             let bytes = if utf16.is_none() { source.buffered() } else { &[] };
             let (mut done, mut rejection) = (0, None);
-            let odd_length = loop {
+            loop {
                 let chunk = plain::chunk(&bytes[done..], left);
-                let Some(values) = parser.parse(chunk, field.min, field.max) else {
-                    break chunk.len();
-                };
+                let Some(values) = parser.parse(chunk, field.min, field.max) else { break };
                 if let Err(why) = accept(values) {
                     rejection = Some(why);
-                    break 0;
+                    break;
                 }
                 done += chunk.len();
                 left -= values.len();
-            };
+            }
+            let tried = plain::CHUNK.min(bytes.len() - done);
             source.line += plain::line_breaks(&bytes[..done]);
             source.start += done;
             if let Some(Rejection { index, expected }) = rejection {
@@ -121,7 +120,7 @@ impl<R: Read> Reader<R> {
                 return Err(token.instead_of(expected));
             }
             // Enough numbers to pay for the failed attempt, so that odd input stays linear.
-            for _ in 0..left.min(1 + odd_length / 8) {
+            for _ in 0..left.min(1 + tried / 8) {
                 let token = self.0.token()?;
                 accept(&[field.check(&token)?]).map_err(|why| token.instead_of(why.expected))?;
                 left -= 1;

@@ -3,7 +3,7 @@
 use crate::cpu::accelerated;
 
 // Bytes parsed at once: enough to keep the loops long, few enough to stay in L1.
-const CHUNK: usize = 2048;
+pub(super) const CHUNK: usize = 2048;
 const BLOCK: usize = 64;
 const WORD: usize = 8;
 // Numbers taken from a block between two checks. A block holds up to nine of full length.
