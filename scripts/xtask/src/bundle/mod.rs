@@ -1,5 +1,6 @@
 //! Turns a binary crate and its dependencies into one file. [`bundle`] lists the stages.
 
+mod bindings;
 mod cfg;
 mod check;
 mod compact;
@@ -8,7 +9,9 @@ mod inline;
 mod licence;
 mod link;
 mod macro_cfg;
+mod macro_scope;
 mod migrate;
+mod paths;
 mod pretty;
 mod print;
 mod program;
