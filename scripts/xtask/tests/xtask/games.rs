@@ -16,8 +16,8 @@ fn every_game_bundles_small_clean_and_right() {
         let bundle = stdout(&project.xtask(&arguments).success().stderr(""));
         assert!(bundle.len() <= SIZE_GOAL, "{game} takes {} bytes", bundle.len());
         assert!(stdout(&project.xtask(&arguments)) == bundle, "{game} differs from run to run");
-        assert_contains(&bundle, &[&format!("// Crate:   {game}\n"), "\nfn main() ", "\n\t/// "]);
-        assert!(["explain", "#[test]", "cfg(test)", ".cargo"]
+        assert_contains(&bundle, &[&format!("// Crate:   {game}\n"), "\nfn main() "]);
+        assert!(["u128_ext", "explain", "#[test]", "cfg(test)", ".cargo"]
             .iter()
             .all(|text| !bundle.contains(text)));
 

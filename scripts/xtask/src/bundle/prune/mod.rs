@@ -5,6 +5,7 @@
 
 mod assertions;
 mod bodies;
+mod callbacks;
 mod names;
 mod outline;
 mod pruner;
@@ -39,7 +40,7 @@ pub fn prune(
         if compilation.succeeded {
             pruner.condemn(&compilation, &attempt);
             if lists_functions {
-                pruner.stub(&compilation)?;
+                pruner.stub(&compilation, &attempt)?;
                 wants_stubs = false;
             }
             proven.clone_from(&attempt);

@@ -8,13 +8,22 @@ use std::collections::HashMap;
 /// A module or a function's body; `None` is the root.
 type Scope = Option<usize>;
 
-/// For each node, the lists of nodes that it cannot outlive.
-pub fn needs(nodes: &[Node]) -> Vec<Vec<Vec<usize>>> {
+/// Fills in what each node needs, and which impls are of outside traits.
+pub fn resolve(nodes: &mut [Node]) {
     let mut resolver = Resolver { nodes, bindings: HashMap::new(), visiting: Vec::new() };
     for (id, node) in nodes.iter().enumerate() {
         resolver.bindings.entry((resolver.scope_of(id), &node.name)).or_default().push(id);
     }
-    (0..nodes.len()).map(|id| resolver.needs(id)).collect()
+    let mut resolve = |id: usize| {
+        (
+            resolver.needs(id),
+            nodes[id].kind == Kind::TraitImpl && resolver.definitions(id).is_empty(),
+        )
+    };
+    let resolved: Vec<_> = (0..nodes.len()).map(&mut resolve).collect();
+    for (node, resolved) in nodes.iter_mut().zip(resolved) {
+        (node.needs, node.is_of_outside_trait) = resolved;
+    }
 }
 
 struct Resolver<'a> {

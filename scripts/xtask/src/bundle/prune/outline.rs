@@ -52,6 +52,8 @@ pub struct Node {
     pub children: Vec<usize>,
     /// What an import imports. For an impl: its trait if it has one, then the types it names.
     pub paths: Vec<Vec<String>>,
+    /// Whether it is an impl of a trait that is not in the outline, like those of `std`.
+    pub is_of_outside_trait: bool,
     /// It cannot outlive the last node of any of these lists.
     pub needs: Vec<Vec<usize>>,
 }
@@ -69,9 +71,7 @@ impl Outline {
     pub fn new(text: &str) -> Result<Self> {
         let mut outline = Self::default();
         outline.visit_file(&syn::parse_str(text)?);
-        for (id, needs) in names::needs(&outline.nodes).into_iter().enumerate() {
-            outline.nodes[id].needs = needs;
-        }
+        names::resolve(&mut outline.nodes);
         Ok(outline)
     }
 
@@ -93,6 +93,7 @@ impl Outline {
             parent,
             children: Vec::new(),
             paths: Vec::new(),
+            is_of_outside_trait: false,
             needs: Vec::new(),
         });
         if let Some(parent) = parent {

@@ -2,7 +2,7 @@
 
 use super::outline::{Kind, Node, Outline};
 use super::survivors::{mentions, Mention, Survivors};
-use super::{bodies, words};
+use super::{bodies, callbacks, words};
 use crate::bundle::{program::Program, resolve::Crate};
 use crate::rustc::{code, places, Compilation};
 use anyhow::Result;
@@ -98,9 +98,10 @@ impl<'a> Pruner<'a> {
     }
 
     /// Empties the third-party trait methods that `compilation` generated no code for.
-    pub fn stub(&mut self, compilation: &Compilation) -> Result<()> {
+    pub fn stub(&mut self, compilation: &Compilation, current: &str) -> Result<()> {
+        let may_be_called = callbacks::reachable(&self.nodes, &self.sections, current);
         for (id, body) in bodies::never_run(compilation, &self.nodes, &self.text)? {
-            if !self.crates[self.sections[id]].is_own() {
+            if !self.crates[self.sections[id]].is_own() && !may_be_called[id] {
                 self.text.replace_range(body.clone(), &bodies::stub(body.len()));
                 // What the body held is gone, and blanking it would cut into the stub.
                 for inner in self.nodes[id + 1..]
@@ -188,8 +189,10 @@ impl<'a> Pruner<'a> {
     fn unnamed_crate(&self, text: &str) -> Option<Range<usize>> {
         (1..self.crates.len()).map(|index| self.program.range(index)).find(|range| {
             let Some(module) = words(&text[range.clone()]).nth(1) else { return false };
-            let mut elsewhere = words(&text[..range.start]).chain(words(&text[range.end..]));
-            !elsewhere.any(|word| word == module) && !acts_unnamed(&text[range.clone()])
+            let elsewhere = || words(&text[..range.start]).chain(words(&text[range.end..]));
+            let is_named =
+                elsewhere().zip(elsewhere().skip(1)).any(|path| path == ("crate", module));
+            !is_named && !acts_unnamed(&text[range.clone()])
         })
     }
 }
