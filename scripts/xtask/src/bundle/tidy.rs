@@ -22,9 +22,12 @@ struct Tidier {
 impl VisitMut for Tidier {
     fn visit_attributes_mut(&mut self, attributes: &mut Vec<Attribute>) {
         attributes.retain_mut(|attribute| {
-            let name = &mut attribute.meta;
-            if let (true, syn::Meta::List(list)) = (name.path().is_ident("expect"), &mut *name) {
-                list.path = syn::parse_quote!(allow);
+            // `expect` is newer than some judges, and pruning can leave it unfulfilled.
+            match &mut attribute.meta {
+                syn::Meta::List(list) if list.path.is_ident("expect") => {
+                    list.path = syn::parse_quote!(allow)
+                }
+                _ => {}
             }
             let name = attribute.path().segments[0].ident.to_string();
             match name.as_str() {

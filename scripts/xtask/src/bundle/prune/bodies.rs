@@ -1,7 +1,8 @@
 //! Trait methods that the program never runs.
 //!
 //! The compiler calls no method of a live impl dead, and removing one could bring a default or
-//! another impl into play. But if no code is generated for it, its body can safely be emptied.
+//! another impl into play. But if no code is generated for it, its body can be emptied,
+//! unless another version of `std` might call it: see `callbacks`.
 
 use super::outline::Node;
 use crate::rustc::{Compilation, SOURCE_FILE};

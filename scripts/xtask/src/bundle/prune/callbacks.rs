@@ -9,7 +9,7 @@ use super::words;
 use std::collections::{BTreeSet, HashMap};
 
 /// For each node of `text`, whether an impl of an outside trait may reach it. This goes by name.
-pub fn reachable(nodes: &[Node], sections: &[usize], text: &str) -> Vec<bool> {
+pub fn reachable(nodes: &[Node], text: &str) -> Vec<bool> {
     let code = |id: usize| &text[nodes[id].range.clone()];
     let is_macro =
         |id: usize| matches!(nodes[id].kind, Kind::Macro | Kind::ExportedMacro | Kind::Invocation);
@@ -20,7 +20,7 @@ pub fn reachable(nodes: &[Node], sections: &[usize], text: &str) -> Vec<bool> {
         .collect();
     let unclear =
         (0..nodes.len()).filter(|&id| is_macro(id) && may_define_callbacks(code(id), &types));
-    let unclear_sections: BTreeSet<usize> = unclear.map(|id| sections[id]).collect();
+    let unclear_sections: BTreeSet<usize> = unclear.map(|id| nodes[id].section).collect();
 
     let mut by_name: HashMap<(&str, bool), Vec<usize>> = HashMap::new();
     for (id, node) in nodes.iter().enumerate() {
@@ -35,8 +35,9 @@ pub fn reachable(nodes: &[Node], sections: &[usize], text: &str) -> Vec<bool> {
 
     let is_callback =
         |id: usize| nodes[id].parent.is_some_and(|parent| nodes[parent].is_of_outside_trait);
-    let is_root =
-        |&id: &usize| is_callback(id) || is_macro(id) && unclear_sections.contains(&sections[id]);
+    let is_root = |&id: &usize| {
+        is_callback(id) || is_macro(id) && unclear_sections.contains(&nodes[id].section)
+    };
     let (mut reached, mut pending) =
         (vec![false; nodes.len()], Vec::from_iter((0..nodes.len()).filter(is_root)));
     while let Some(id) = pending.pop() {
@@ -52,7 +53,7 @@ pub fn reachable(nodes: &[Node], sections: &[usize], text: &str) -> Vec<bool> {
             _ if is_macro(id) => code(id),
             _ => "",
         };
-        for mention in mentions(uses, sections[id]) {
+        for mention in mentions(uses, nodes[id].section) {
             pending.extend(
                 by_name.get(&(mention.name.as_str(), mention.is_member)).into_iter().flatten(),
             );

@@ -1,6 +1,7 @@
 //! The program as a tree of the parts that can be removed, each with its place in the text.
 
 use super::{assertions::LooseVariables, names, words};
+use crate::bundle::{macro_scope::export_attribute, program::Program};
 use anyhow::Result;
 use quote::ToTokens;
 use std::ops::Range;
@@ -46,6 +47,8 @@ pub struct Node {
     /// Where the compiler points when it calls the node unused.
     pub name_at: Option<usize>,
     pub range: Range<usize>,
+    /// The crate that it is in.
+    pub section: usize,
     /// The body of a trait's method, if a stub could stand in for it.
     pub body: Option<Range<usize>>,
     pub parent: Option<usize>,
@@ -68,9 +71,12 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn new(text: &str) -> Result<Self> {
+    pub fn new(program: &Program) -> Result<Self> {
         let mut outline = Self::default();
-        outline.visit_file(&syn::parse_str(text)?);
+        outline.visit_file(&syn::parse_str(&program.text())?);
+        for node in &mut outline.nodes {
+            node.section = program.section_at(node.range.start);
+        }
         names::resolve(&mut outline.nodes);
         Ok(outline)
     }
@@ -89,6 +95,7 @@ impl Outline {
             name: name.map(|name| name.unraw().to_string()).unwrap_or_default(),
             name_at: name.map(|name| name.span().byte_range().start),
             range,
+            section: 0,
             body: None,
             parent,
             children: Vec::new(),
@@ -153,9 +160,8 @@ impl<'a> Visit<'a> for Outline {
             Item::Const(item) => (Kind::Value, Some(&item.ident)),
             Item::Fn(item) => (Kind::Value, Some(&item.sig.ident)),
             Item::Static(item) => (Kind::Value, Some(&item.ident)),
-            Item::Macro(syn::ItemMacro { attrs, ident: Some(name), .. }) => {
-                let is_exported =
-                    attrs.iter().any(|attribute| attribute.path().is_ident("macro_export"));
+            Item::Macro(item @ syn::ItemMacro { ident: Some(name), .. }) => {
+                let is_exported = export_attribute(item).is_some();
                 (if is_exported { Kind::ExportedMacro } else { Kind::Macro }, Some(name))
             }
             Item::Macro(_) => (Kind::Invocation, None),

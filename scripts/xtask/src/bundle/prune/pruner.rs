@@ -18,8 +18,8 @@ pub struct Pruner<'a> {
     program: &'a Program,
     crates: &'a [Crate],
     nodes: Vec<Node>,
-    /// The section of each node.
-    sections: Vec<usize>,
+    /// For each crate, those whose names it can refer to.
+    visible: Vec<BTreeSet<usize>>,
     /// The program with its stubs, but nothing removed.
     text: String,
     /// The nodes that the compiler called unused.
@@ -33,24 +33,22 @@ pub struct Pruner<'a> {
 
 impl<'a> Pruner<'a> {
     pub fn new(program: &'a Program, crates: &'a [Crate]) -> Result<Self> {
-        let text = program.text();
-        let nodes = Outline::new(&text)?.nodes;
-        let sections: Vec<usize> =
-            nodes.iter().map(|node| program.section_at(node.range.start)).collect();
+        let (text, nodes) = (program.text(), Outline::new(program)?.nodes);
+        let visible = (0..crates.len()).map(|index| with_dependencies(crates, index)).collect();
         // Errors would reveal these too, but large crates make thousands, and slowly.
-        let invocations = nodes.iter().zip(&sections).filter(|&(node, &section)| {
+        let invocations = nodes.iter().filter(|node| {
             let is_in_module = node.parent.is_some_and(|parent| nodes[parent].kind == Kind::Module);
-            node.kind == Kind::Invocation && is_in_module && !crates[section].is_own()
+            node.kind == Kind::Invocation && is_in_module && !crates[node.section].is_own()
         });
         let wanted = invocations
-            .flat_map(|(node, &section)| mentions(&text[node.range.clone()], section))
+            .flat_map(|node| mentions(&text[node.range.clone()], node.section))
             .collect();
         let (removed, gone) = (vec![false; nodes.len()], vec![false; nodes.len()]);
         Ok(Self {
             program,
             crates,
             nodes,
-            sections,
+            visible,
             text,
             dead: BTreeSet::new(),
             wanted,
@@ -61,7 +59,7 @@ impl<'a> Pruner<'a> {
 
     /// Drops the third-party assertions that only a debug build would run.
     pub fn condemn_assertions(&mut self) {
-        let is_foreign = |&id: &usize| !self.crates[self.sections[id]].is_own();
+        let is_foreign = |&id: &usize| !self.crates[self.nodes[id].section].is_own();
         let assertions = (0..self.nodes.len()).filter(|&id| self.nodes[id].kind == Kind::Assertion);
         self.dead.extend(assertions.filter(is_foreign));
     }
@@ -99,9 +97,9 @@ impl<'a> Pruner<'a> {
 
     /// Empties the third-party trait methods that `compilation` generated no code for.
     pub fn stub(&mut self, compilation: &Compilation, current: &str) -> Result<()> {
-        let may_be_called = callbacks::reachable(&self.nodes, &self.sections, current);
+        let may_be_called = callbacks::reachable(&self.nodes, current);
         for (id, body) in bodies::never_run(compilation, &self.nodes, &self.text)? {
-            if !self.crates[self.sections[id]].is_own() && !may_be_called[id] {
+            if !self.crates[self.nodes[id].section].is_own() && !may_be_called[id] {
                 self.text.replace_range(body.clone(), &bodies::stub(body.len()));
                 // What the body held is gone, and blanking it would cut into the stub.
                 for inner in self.nodes[id + 1..]
@@ -157,12 +155,10 @@ impl<'a> Pruner<'a> {
     }
 
     pub fn render(&mut self) -> String {
-        let visible: Vec<_> = (0..self.crates.len()).map(|index| self.reachable(index)).collect();
         let survivors = Survivors {
             nodes: &self.nodes,
             text: &self.text,
-            sections: &self.sections,
-            visible: &visible,
+            visible: &self.visible,
             gone: &self.gone,
         };
         self.removed = survivors.removed(&self.dead, &self.wanted);
@@ -176,15 +172,6 @@ impl<'a> Pruner<'a> {
         text
     }
 
-    /// A crate and those that it depends on, however indirectly.
-    fn reachable(&self, start: usize) -> BTreeSet<usize> {
-        let (mut found, mut pending) = (BTreeSet::from([start]), vec![start]);
-        while let Some(index) = pending.pop() {
-            pending.extend(self.crates[index].externs.values().filter(|&&used| found.insert(used)));
-        }
-        found
-    }
-
     /// A library that no other code names goes whole, with the macro output that is left in it.
     fn unnamed_crate(&self, text: &str) -> Option<Range<usize>> {
         (1..self.crates.len()).map(|index| self.program.range(index)).find(|range| {
@@ -195,6 +182,15 @@ impl<'a> Pruner<'a> {
             !is_named && !acts_unnamed(&text[range.clone()])
         })
     }
+}
+
+/// A crate and those that it depends on, however indirectly.
+fn with_dependencies(crates: &[Crate], start: usize) -> BTreeSet<usize> {
+    let (mut found, mut pending) = (BTreeSet::from([start]), vec![start]);
+    while let Some(index) = pending.pop() {
+        pending.extend(crates[index].externs.values().filter(|&&used| found.insert(used)));
+    }
+    found
 }
 
 fn acts_unnamed(code: &str) -> bool {

@@ -37,8 +37,7 @@ pub fn mentions(code: &str, section: usize) -> Vec<Mention> {
 pub struct Survivors<'a> {
     pub nodes: &'a [Node],
     pub text: &'a str,
-    /// The section of each node.
-    pub sections: &'a [usize],
+
     /// For each section, those whose names it can refer to.
     pub visible: &'a [BTreeSet<usize>],
     /// The nodes that the program is known to compile without.
@@ -62,8 +61,8 @@ impl Survivors<'_> {
                     continue;
                 }
                 let namesakes = by_name.get(&(name, *is_member)).into_iter().flatten();
-                for &id in
-                    namesakes.filter(|&&id| self.visible[*section].contains(&self.sections[id]))
+                for &id in namesakes
+                    .filter(|&&id| self.visible[*section].contains(&self.nodes[id].section))
                 {
                     // These only pass a name on, so what they mention is wanted even if they are alive.
                     let kind = self.nodes[id].kind;
@@ -107,7 +106,7 @@ impl Survivors<'_> {
         let node = &self.nodes[id];
         if node.kind == Kind::Import {
             let target = node.paths[0].last().filter(|_| node.name != "*");
-            return mentions(target.map_or("", String::as_str), self.sections[id]);
+            return mentions(target.map_or("", String::as_str), node.section);
         }
         let children = node.children.iter().map(|&child| self.nodes[child].range.clone());
         let (mut code, mut start) = (String::new(), node.range.start);
@@ -115,6 +114,6 @@ impl Survivors<'_> {
             code = code + " " + &self.text[start..child.start];
             start = child.end;
         }
-        mentions(&code, self.sections[id])
+        mentions(&code, node.section)
     }
 }
