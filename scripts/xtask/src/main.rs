@@ -5,11 +5,14 @@ mod judge;
 mod process;
 mod progress;
 mod rustc;
+mod scratch;
+mod settings;
+mod source;
 mod workspace;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
-use std::{path::PathBuf, process::ExitCode};
+use std::{io, path::PathBuf, process::ExitCode};
 use workspace::Workspace;
 
 /// Prepares and checks submissions for online judges.
@@ -35,6 +38,11 @@ enum Task {
 
 fn main() -> ExitCode {
     run(Arguments::parse()).unwrap_or_else(|error| {
+        // Whoever closes the pipe, as `head` does, has seen enough.
+        let cause = error.downcast_ref::<io::Error>().map(io::Error::kind);
+        if cause == Some(io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
         eprintln!("error: {error:#}");
         ExitCode::FAILURE
     })
@@ -43,8 +51,8 @@ fn main() -> ExitCode {
 fn run(arguments: Arguments) -> Result<ExitCode> {
     let workspace = || Workspace::load(arguments.manifest_path.as_deref());
     match &arguments.task {
-        Task::Bundle(options) => bundle::run(&workspace()?, options),
-        Task::Judge(options) => judge::run(&workspace()?, options),
+        Task::Bundle(options) => scratch::scoped(|| bundle::run(&workspace()?, options)),
+        Task::Judge(options) => scratch::scoped(|| judge::run(&workspace()?, options)),
         Task::Supervise(job) => judge::supervise(job),
     }
 }

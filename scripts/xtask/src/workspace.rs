@@ -1,78 +1,26 @@
-//! The workspace's crates, and the judge settings in its manifests.
+//! The workspace, and the binaries in it that can be submitted.
 
-use anyhow::{anyhow, bail, Context, Result};
-use cargo_metadata::{Edition, Metadata, MetadataCommand, Package, Target};
-use serde::Deserialize;
-use std::{collections::BTreeMap, env, path::Path, process::Command};
+use crate::settings::{Settings, Tables};
+use anyhow::{bail, Result};
+use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
+use std::path::{Path, PathBuf};
+use std::{env, fs, process::Command};
 
-/// `[workspace.metadata.judges.NAME]`
-#[derive(Clone, Deserialize)]
-#[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub struct Judge {
-    #[serde(skip)]
-    pub name: String,
-    pub edition: Edition,
-    pub flags: Vec<String>,
-    pub target: String,
-    /// In bytes.
-    pub source_limit: usize,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "kebab-case")]
-struct Judges {
-    default_judge: String,
-    judges: BTreeMap<String, Judge>,
-}
-
-/// `[package.metadata.judge]`
-#[derive(Deserialize)]
-#[serde(rename_all = "kebab-case", deny_unknown_fields, default)]
-pub struct Settings {
-    pub problem: Option<String>,
-    pub time_limit_ms: u64,
-    pub memory_limit_mb: u64,
-    pub compare: Comparison,
-    pub default_features: bool,
-    pub features: Vec<String>,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            problem: None,
-            time_limit_ms: 2000,
-            memory_limit_mb: 256,
-            compare: Comparison::Lines,
-            default_features: true,
-            features: Vec::new(),
-        }
-    }
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Comparison {
-    Lines,
-    Tokens,
+pub struct Workspace {
+    pub metadata: Metadata,
+    pub tables: Tables,
 }
 
 /// A binary that can be submitted.
 pub struct Problem<'a> {
+    /// `BINARY`, or `PACKAGE/BINARY` if another package has a binary of that name.
+    pub name: String,
     pub package: &'a Package,
     pub binary: &'a Target,
     pub settings: Settings,
 }
 
-impl Problem<'_> {
-    pub fn name(&self) -> &str {
-        &self.binary.name
-    }
-}
-
-pub struct Workspace {
-    pub metadata: Metadata,
-}
+type Binary<'a> = (&'a Package, &'a Target);
 
 impl Workspace {
     pub fn load(manifest: Option<&Path>) -> Result<Self> {
@@ -80,7 +28,8 @@ impl Workspace {
         if let Some(manifest) = manifest {
             command.manifest_path(manifest);
         }
-        Ok(Self { metadata: command.no_deps().exec()? })
+        let metadata = command.no_deps().exec()?;
+        Ok(Self { tables: Tables::new(&metadata.workspace_metadata)?, metadata })
     }
 
     /// A Cargo command on this workspace.
@@ -90,50 +39,74 @@ impl Workspace {
         command
     }
 
-    pub fn judge(&self, name: Option<&str>) -> Result<Judge> {
-        let Judges { default_judge, judges } =
-            Judges::deserialize(&self.metadata.workspace_metadata)
-                .context("cannot read the judges in [workspace.metadata]")?;
-        let name = name.unwrap_or(&default_judge);
-        let known = judges.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
-        let judge = judges
-            .get(name)
-            .ok_or_else(|| anyhow!("no judge is named `{name}`; known: {known}"))?;
-        Ok(Judge { name: name.to_owned(), ..judge.clone() })
-    }
-
-    /// Finds a binary by its own name, or by its package's if that has no other.
+    /// Finds a binary by its name, as `PACKAGE/BINARY`, by its file, or by its package's name.
     pub fn problem(&self, name: &str) -> Result<Problem<'_>> {
         let binaries = self.binaries();
-        let mut found: Vec<_> = binaries.iter().filter(|(_, binary)| binary.name == name).collect();
-        if found.len() != 1 {
-            found = binaries.iter().filter(|(package, _)| package.name == name).collect();
-        }
-        let [&(package, binary)] = found[..] else {
-            let known: Vec<_> = binaries.iter().map(|(_, binary)| binary.name.as_str()).collect();
-            bail!("`{name}` does not name one binary crate; known: {}", known.join(", "));
+        let (file, here) = (real(name), self.current_package());
+        let readings: [&dyn Fn(&Binary) -> bool; 5] = [
+            &|(package, binary)| binary.name == name && here == Some(package),
+            &|(_, binary)| binary.name == name,
+            &|(package, binary)| format!("{}/{}", package.name, binary.name) == name,
+            &|(_, binary)| file.is_some() && real(&binary.src_path) == file,
+            &|(package, _)| package.name == name,
+        ];
+        let matches: [Vec<Binary>; 5] =
+            readings.map(|reading| binaries.iter().copied().filter(reading).collect());
+        let names = |binaries: &[Binary]| {
+            binaries.iter().map(|&binary| self.name_of(binary)).collect::<Vec<_>>().join(", ")
         };
-        let settings =
-            Option::<Settings>::deserialize(&package.metadata["judge"]).with_context(|| {
-                format!("cannot read [package.metadata.judge] of `{}`", package.name)
-            })?;
-        Ok(Problem { package, binary, settings: settings.unwrap_or_default() })
+        let Some(&[(package, binary)]) = matches.iter().map(Vec::as_slice).find(|m| m.len() == 1)
+        else {
+            match matches.iter().find(|found| !found.is_empty()) {
+                Some(found) => bail!("`{name}` is ambiguous; name one of: {}", names(found)),
+                None => {
+                    bail!("`{name}` does not name one binary crate; known: {}", names(&binaries))
+                }
+            }
+        };
+        let name = self.name_of((package, binary));
+        Ok(Problem { name, package, binary, settings: Settings::of(package)? })
     }
 
     /// The binaries whose crates have judge settings.
     pub fn games(&self) -> Vec<String> {
         let games =
             self.binaries().into_iter().filter(|(package, _)| !package.metadata["judge"].is_null());
-        games.map(|(_, binary)| binary.name.clone()).collect()
+        games.map(|binary| self.name_of(binary)).collect()
     }
 
-    fn binaries(&self) -> Vec<(&Package, &Target)> {
+    fn name_of(&self, (package, binary): Binary) -> String {
+        match self.binaries().iter().filter(|(_, other)| other.name == binary.name).count() {
+            1 => binary.name.clone(),
+            _ => format!("{}/{}", package.name, binary.name),
+        }
+    }
+
+    fn current_package(&self) -> Option<&Package> {
+        real(".")?.ancestors().find_map(|folder| {
+            let manifest = real(folder.join("Cargo.toml"))?;
+            let mut packages = self.metadata.packages.iter();
+            packages.find(|package| real(&package.manifest_path).as_ref() == Some(&manifest))
+        })
+    }
+
+    fn binaries(&self) -> Vec<Binary<'_>> {
         let packages =
             self.metadata.packages.iter().filter(|package| package.name != env!("CARGO_PKG_NAME"));
         let targets = packages
             .flat_map(|package| package.targets.iter().map(move |target| (package, target)));
         let mut binaries: Vec<_> = targets.filter(|(_, target)| target.is_bin()).collect();
-        binaries.sort_by_key(|(_, binary)| &binary.name);
+        binaries.sort_by_key(|(package, binary)| (&binary.name, &package.name));
         binaries
     }
+}
+
+fn real(path: impl AsRef<Path>) -> Option<PathBuf> {
+    fs::canonicalize(path).ok()
+}
+
+/// `path` as the user would type it: from the current folder, if it lies within.
+pub fn shown(path: &Path) -> String {
+    let here = env::current_dir().unwrap_or_default();
+    path.strip_prefix(here).unwrap_or(path).display().to_string()
 }

@@ -1,127 +1,157 @@
-//! Stage 8: hands over nothing that the judge would refuse.
+//! Hands over nothing that the judge would refuse, or would read differently than Cargo does.
 
-use super::{program::Program, resolve::Crate};
-use crate::rustc::{code, places, Compilation, Rustc};
-use crate::workspace::Judge;
+use super::{krate::Crate, link::involves_deps};
+use crate::rustc::{code, forcing, places, Compilation, DoesNotCompile, Rustc};
+use crate::settings::Judge;
+use crate::source::{report::render, Edits, Text};
 use anyhow::{bail, Result};
-use cargo_metadata::{diagnostic::Diagnostic, Edition};
-use std::{collections::BTreeSet, fmt};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
+use cargo_platform::Cfg;
+use std::collections::BTreeSet;
 
-/// Where edition 2024 drops temporaries at another moment, which older editions accept silently.
-const DROP_ORDER_LINTS: &[&str] = &["if_let_rescope", "tail_expr_drop_order"];
-const EXCERPT: usize = 120;
+const SHOWN_ERRORS: usize = 5;
+const GUARDS: [&str; 2] = ["ambiguous_glob_imports", "unexpected_cfgs"];
 
-/// The compiler refused the program.
-#[derive(Debug)]
-pub struct DoesNotCompile(pub String);
-
-impl fmt::Display for DoesNotCompile {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.0)
+/// Compiles with the judge's command, and with `lints` forced.
+pub fn build(
+    text: &mut Text,
+    lints: &[String],
+    crates: &[Crate],
+    rustc: &Rustc,
+) -> Result<Compilation> {
+    let flags = [lints, &guard_flags()].concat();
+    let mut compilation = rustc.build(&**text, &flags)?;
+    guard(&mut compilation, text, crates)?;
+    if allow_foreign_lints(text, &compilation, &flags, crates, rustc) {
+        compilation = rustc.build(&**text, &flags)?;
+        guard(&mut compilation, text, crates)?;
+    }
+    match compilation.succeeded {
+        true => Ok(compilation),
+        false => Err(failure(&compilation, text, crates, rustc)),
     }
 }
 
-impl std::error::Error for DoesNotCompile {}
-
-pub fn check(program: &mut Program, crates: &[Crate], rustc: &Rustc) -> Result<Compilation> {
-    let mut compilation = rustc.build(&program.text())?;
-    if allow_foreign_lints(program, crates, &compilation) {
-        compilation = rustc.build(&program.text())?;
-    }
-    if !compilation.succeeded {
-        return Err(diagnose(&compilation, program, crates, rustc));
-    }
-    check_size(program, crates, &rustc.judge)?;
-    check_drop_order(program, crates, rustc)?;
-    Ok(compilation)
+/// The flags under which [`guard`] learns what it needs.
+pub fn guard_flags() -> Vec<String> {
+    [forcing(GUARDS), vec!["--check-cfg=cfg(feature,values())".to_owned()]].concat()
 }
 
-/// Cargo hides the lints in other crates and in their macros' output. One file cannot tell those
-/// apart, so any that appear are allowed throughout. Returns whether there were any.
-fn allow_foreign_lints(program: &mut Program, crates: &[Crate], compilation: &Compilation) -> bool {
-    let is_foreign = |lint: &&Diagnostic| {
-        let in_macro = lint.spans.iter().any(|span| span.expansion.is_some());
-        in_macro || places(lint).any(|place| !crates[program.section_at(place.start)].is_own())
-    };
-    let codes = compilation.diagnostics.iter().filter(is_foreign).map(code);
-    let lints: BTreeSet<&str> = codes.filter(|code| code.starts_with(char::is_lowercase)).collect();
-    if !lints.is_empty() {
-        let list = lints.iter().copied().collect::<Vec<_>>().join(", ");
-        program.sections[0] = program.sections[0].replacen(
-            "\n\n",
-            &format!("\n\n#![allow(unknown_lints, {list})]\n"),
-            1,
-        );
+/// Fails where the compiler would quietly choose otherwise than under Cargo.
+pub fn guard(compilation: &mut Compilation, text: &Text, crates: &[Crate]) -> Result<()> {
+    for lint in compilation.diagnostics.extract_if(.., |lint| GUARDS.contains(&code(lint))) {
+        if involves_deps(&lint, text) {
+            bail!(DoesNotCompile(render(&lint, text)));
+        }
+        let name = lint.message.rsplit('`').nth(1).filter(|_| code(&lint) == "unexpected_cfgs");
+        let is_meant = |cfg: &Cfg| match cfg {
+            Cfg::Name(key) => name == Some(key.as_str()),
+            Cfg::KeyPair(key, value) => name == Some(key.as_str()) || name == Some(value),
+        };
+        for origin in places(&lint).map(|place| text.origin(place.start)) {
+            let krate = &crates[origin.file.krate];
+            if let Some(cfg) = krate.cfgs.iter().find(|cfg| is_meant(cfg)) {
+                bail!(
+                    "cannot bundle `{krate}`: {origin}: a macro takes a condition or the name of a \
+                     feature as an argument, and only Cargo can evaluate `{cfg}`; write the \
+                     `#[cfg]` out in full"
+                );
+            }
+        }
     }
-    !lints.is_empty()
+    Ok(())
 }
 
-/// Blames the crate that holds the first error.
-pub fn diagnose(
+/// Cargo hides the lints in other crates and in their macros' output, and those of later editions.
+/// One file cannot tell them apart, so any that appear are allowed throughout. Returns whether any did.
+fn allow_foreign_lints(
+    text: &mut Text,
     compilation: &Compilation,
-    program: &Program,
+    forced: &[String],
+    crates: &[Crate],
+    rustc: &Rustc,
+) -> bool {
+    let is_hidden = |index: usize| {
+        !crates[index].is_own() || crates[index].target.edition < rustc.judge.edition
+    };
+    let is_foreign = |lint: &&Diagnostic| {
+        let involved: BTreeSet<usize> =
+            places(lint).map(|place| text.crate_at(place.start)).collect();
+        involved.len() > 1 || involved.into_iter().any(is_hidden)
+    };
+    let is_lint = |code: &&str| {
+        code.starts_with(char::is_lowercase) && !forced.contains(&forcing([*code])[0])
+    };
+    let lints: BTreeSet<&str> =
+        compilation.diagnostics.iter().filter(is_foreign).map(lint_name).filter(is_lint).collect();
+    let list = Vec::from_iter(lints).join(", ");
+    if !list.is_empty() {
+        let mut edits = Edits::default();
+        let end_of_header = text.find("\n\n").map_or(0, |blank| blank + 2);
+        edits.insert(end_of_header, format!("#![allow(unknown_lints, {list})]\n"));
+        text.apply(edits);
+    }
+    !list.is_empty()
+}
+
+fn lint_name(diagnostic: &Diagnostic) -> &str {
+    match (code(diagnostic), diagnostic.level) {
+        // This one goes by the code of the error that it softens.
+        ("E0133", DiagnosticLevel::Warning) => "unsafe_op_in_unsafe_fn",
+        (code, _) => code,
+    }
+}
+
+/// The compiler's errors, at the files that they are about.
+pub fn failure(
+    compilation: &Compilation,
+    text: &Text,
     crates: &[Crate],
     rustc: &Rustc,
 ) -> anyhow::Error {
-    let first = compilation.errors().flat_map(places).next();
-    let krate = &crates[first.map_or(0, |place| program.section_at(place.start))];
-    let mut message = format!("cannot bundle `{krate}`: it does not compile in one file");
+    let errors =
+        Vec::from_iter(compilation.errors().filter(|it| !it.message.starts_with("aborting")));
+    let first = errors.iter().flat_map(|error| places(error)).next();
+    let krate = &crates[first.map_or(0, |place| text.crate_at(place.start))];
+    let mut message = format!("cannot bundle `{krate}`: it does not compile");
     if krate.target.edition != rustc.judge.edition {
         message += &format!(" ({})", edition_gap(krate, &rustc.judge));
     }
-    let text = program.text();
-    for error in compilation.errors().filter(|error| !error.message.starts_with("aborting")).take(3)
-    {
-        message += &format!("\n  {}", error.message);
-        if let Some(place) = places(error).next() {
-            let start = text[..place.start].rfind([';', '{', '}', '\n']).map_or(0, |end| end + 1);
-            let line = text[start..].lines().next().unwrap_or_default().trim();
-            message += &format!("\n    at: {}", line.chars().take(EXCERPT).collect::<String>());
-        }
+    for error in errors.iter().take(SHOWN_ERRORS) {
+        message += &format!("\n\n{}", render(error, text).trim_end());
+    }
+    if errors.len() > SHOWN_ERRORS {
+        message += &format!("\n\nand {} more errors", errors.len() - SHOWN_ERRORS);
+    }
+    if rustc.stands_in() {
+        let (judges, ours) = (&rustc.judge.target, &rustc.target);
+        message += &format!("\n\nThis was compiled for {ours}. For the judge's own system, run `rustup target add {judges}`.");
     }
     DoesNotCompile(message).into()
 }
 
-fn edition_gap(krate: &Crate, judge: &Judge) -> String {
+pub fn edition_gap(krate: &Crate, judge: &Judge) -> String {
     format!(
         "it is written in edition {}, and {} compiles edition {}",
         krate.target.edition, judge.name, judge.edition
     )
 }
 
-fn check_size(program: &Program, crates: &[Crate], judge: &Judge) -> Result<()> {
-    let total = program.text().len();
-    if total <= judge.source_limit {
+pub fn size(text: &Text, crates: &[Crate], judge: &Judge) -> Result<()> {
+    if text.len() <= judge.source_limit {
         return Ok(());
     }
-    let mut sizes: Vec<_> = program.sections.iter().map(String::len).zip(crates).collect();
+    let mut sizes: Vec<(usize, &Crate)> = crates.iter().map(|krate| (0, krate)).collect();
+    text.shares().for_each(|(range, krate)| sizes[krate].0 += range.len());
     sizes.sort_by_key(|&(size, _)| std::cmp::Reverse(size));
     let row = |(size, krate): &(usize, &Crate)| {
         format!("\n{size:>9}  {krate}{}", if krate.target.is_bin() { " (binary)" } else { "" })
     };
     let rows: String = sizes.iter().filter(|(size, _)| *size > 0).map(row).collect();
-    bail!("the bundle takes {total} bytes, and {} allows {}:{rows}", judge.name, judge.source_limit)
-}
-
-fn check_drop_order(program: &Program, crates: &[Crate], rustc: &Rustc) -> Result<()> {
-    let is_newer = |krate: &&Crate| {
-        krate.target.edition >= Edition::E2024 && rustc.judge.edition < Edition::E2024
-    };
-    if !crates.iter().any(|krate| is_newer(&krate)) {
-        return Ok(());
-    }
-    for warning in
-        &rustc.probe(&program.text(), rustc.judge.edition, DROP_ORDER_LINTS, &[])?.diagnostics
-    {
-        if let Some(krate) =
-            places(warning).map(|place| &crates[program.section_at(place.start)]).find(is_newer)
-        {
-            bail!(
-                "cannot bundle `{krate}`: {}, where it would behave differently:\n  {}",
-                edition_gap(krate, &rustc.judge),
-                warning.message
-            );
-        }
-    }
-    Ok(())
+    bail!(
+        "the bundle takes {} bytes, and {} allows {}:{rows}",
+        text.len(),
+        judge.name,
+        judge.source_limit
+    )
 }

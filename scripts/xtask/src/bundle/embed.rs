@@ -1,64 +1,58 @@
-//! Part of stage 2: replaces the macros that read files or the environment with what they read.
+//! Replaces the macros that read files or the environment with what they read.
 
-use super::inline::{folder_of, Loader};
-use super::resolve::Crate;
-use super::tokens::{before_colons, invocation, is_punct, is_word, rewrite, trees};
+use super::{cfg::split, krate::Crate};
+use crate::source::tokens::{self, ends_with, invocation, starts_with, Token};
+use crate::source::{Edits, Text};
 use anyhow::{bail, Context, Result};
-use proc_macro2::{Literal, TokenStream, TokenTree};
-use quote::{quote, ToTokens};
+use proc_macro2::Literal;
 use std::{fs, path::Path};
-use syn::{parse::Parser, punctuated::Punctuated, Expr, Lit, Token};
 
 /// What cannot be embedded becomes a `compile_error!`, which matters only if it is ever expanded.
-pub fn embed(stream: TokenStream, file: &Path, loader: Loader) -> TokenStream {
-    rewrite(stream, &mut |written, rest| {
-        if is_word(rest.first(), "doc") && written.is_empty() && is_punct(rest.get(1), '=') {
-            written.extend_from_slice(rest);
-            return Some(rest.len());
+pub fn embed(text: &mut Text, krate: &Crate) -> Result<()> {
+    let tokens = tokens::parse(text)?;
+    let places = tokens::places(&tokens);
+    let definitions = places.iter().filter(|place| starts_with(place.rest, "macro_rules ! _"));
+    let own_macros: Vec<&str> = definitions.map(|place| place.rest[2].text).collect();
+    let mut edits = Edits::default();
+    for place in places.iter().filter(|place| place.argument_of != Some("stringify")) {
+        let Some((name, arguments)) = invocation(place.rest) else { continue };
+        let Some(start) = start_of_std_macro(place.before, place.rest) else { continue };
+        if own_macros.contains(&name) && start == place.token().range.start {
+            continue;
         }
-        let (name, arguments) = invocation(rest).filter(|_| !is_punct(written.last(), '$'))?;
-        let prefix = std_prefix(written)?;
-        let replacement = expand(&name, arguments.stream(), file, loader).transpose()?;
-        written.truncate(written.len() - prefix);
-        let is_items = |tokens: &TokenStream| name == "include" && trees(tokens.clone()).len() != 1;
-        let swallows_semicolon =
-            replacement.as_ref().is_ok_and(is_items) && is_punct(rest.get(3), ';');
-        written.extend(replacement.unwrap_or_else(|error| {
-            let message = format!("{error:#}");
-            quote!(compile_error!(#message))
-        }));
-        Some(3 + usize::from(swallows_semicolon))
-    })
+        let file = &text.origin(start).file.path;
+        let Some(value) = expand(name, &arguments.inner, file, krate).transpose() else { continue };
+        let refusal = |error: anyhow::Error| format!("compile_error!({:?})", format!("{error:#}"));
+        edits.replace(start..arguments.range.end, value.unwrap_or_else(refusal));
+    }
+    text.apply(edits);
+    Ok(())
 }
 
-/// How many tokens of `::std::` or the like end `written`; `None` for any other path.
-fn std_prefix(written: &[TokenTree]) -> Option<usize> {
-    let Some(path) = before_colons(written) else { return Some(0) };
-    let (root, before) = path.split_last()?;
-    let is_std = is_word(Some(root), "std") || is_word(Some(root), "core");
-    is_std.then(|| written.len() - before_colons(before).unwrap_or(before).len())
+/// Where `call` starts, with any `::std::` or the like. `None` if it has another path.
+pub fn start_of_std_macro(before: &[Token], call: &[Token]) -> Option<usize> {
+    let Some(path) = before.split_last().filter(|(last, _)| last.is("::")) else {
+        return Some(call[0].range.start);
+    };
+    let (root, before) = path.1.split_last().filter(|(root, _)| root.is_among("std core"))?;
+    Some(if ends_with(before, "::") { before.last()? } else { root }.range.start)
 }
 
-fn expand(
-    name: &str,
-    arguments: TokenStream,
-    file: &Path,
-    loader: Loader,
-) -> Result<Option<TokenStream>> {
-    let argument =
-        || first_string(arguments.clone(), loader.krate).with_context(|| format!("in `{name}!`"));
-    let path = || anyhow::Ok(folder_of(file).join(argument()?));
-    let bytes =
-        || path().and_then(|path| fs::read(&path).with_context(|| format!("cannot read {path:?}")));
+fn expand(name: &str, arguments: &[Token], file: &Path, krate: &Crate) -> Result<Option<String>> {
+    let argument = || fixed_string(arguments, krate).with_context(|| format!("in `{name}!`"));
+    let bytes = || {
+        let path = file.with_file_name("").join(argument()?);
+        fs::read(&path).with_context(|| format!("cannot read {}", path.display()))
+    };
     Ok(Some(match name {
-        "include" => loader.included(&path()?)?,
-        "include_str" => String::from_utf8(bytes()?)?.into_token_stream(),
-        "include_bytes" => Literal::byte_string(&bytes()?).into_token_stream(),
-        "env" => variable(&argument()?, loader.krate)?.into_token_stream(),
+        // Those that could be read are already gone.
+        "include" => return bytes().map(|_| None),
+        "include_str" => Literal::string(&String::from_utf8(bytes()?)?).to_string(),
+        "include_bytes" => Literal::byte_string(&bytes()?).to_string(),
+        "env" => Literal::string(&variable(&argument()?, krate)?).to_string(),
         "option_env" => match argument()? {
-            name if is_cargos(&name, loader.krate) => {
-                let value = variable(&name, loader.krate)?;
-                quote!(::core::option::Option::Some(#value))
+            name if name.starts_with("CARGO_") || is_from_build_script(&name, krate) => {
+                format!("::core::option::Option::Some({:?})", variable(&name, krate)?)
             }
             _ => return Ok(None),
         },
@@ -66,38 +60,23 @@ fn expand(
     }))
 }
 
-fn first_string(arguments: TokenStream, krate: &Crate) -> Result<String> {
-    string(expressions(arguments)?.first().context("the argument is missing")?, krate)
-}
-
-fn expressions(arguments: TokenStream) -> Result<Punctuated<Expr, Token![,]>> {
-    Punctuated::parse_terminated
-        .parse2(arguments)
-        .ok()
-        .context("the argument is not a fixed string")
-}
-
-fn string(expression: &Expr, krate: &Crate) -> Result<String> {
-    match expression {
-        Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }) => Ok(text.value()),
-        Expr::Macro(call) if call.mac.path.is_ident("concat") => {
-            expressions(call.mac.tokens.clone())?.iter().map(|part| string(part, krate)).collect()
+/// The first of `arguments`, if it is a literal, an `env!` or a `concat!` of those.
+pub fn fixed_string(arguments: &[Token], krate: &Crate) -> Result<String> {
+    let first = split(arguments).next().context("the argument is missing")?;
+    match invocation(first) {
+        Some(("concat", parts)) => {
+            split(&parts.inner).map(|part| fixed_string(part, krate)).collect()
         }
-        Expr::Macro(call) if call.mac.path.is_ident("env") => {
-            match first_string(call.mac.tokens.clone(), krate)?.as_str() {
-                // Only here, as part of a path that is read now and does not reach the bundle.
-                "CARGO_MANIFEST_DIR" => {
-                    Ok(folder_of(krate.package.manifest_path.as_ref()).display().to_string())
-                }
-                name => variable(name, krate),
-            }
-        }
-        _ => bail!("the argument is not a fixed string"),
+        Some(("env", name)) => match fixed_string(&name.inner, krate)?.as_str() {
+            // Only here, as part of a path that is read now and does not reach the bundle.
+            "CARGO_MANIFEST_DIR" => Ok(krate.folder().display().to_string()),
+            name => variable(name, krate),
+        },
+        _ => match syn::parse_str::<syn::LitStr>(first[0].text) {
+            Ok(literal) => Ok(literal.value()),
+            Err(_) => bail!("the argument is not a fixed string"),
+        },
     }
-}
-
-fn is_cargos(name: &str, krate: &Crate) -> bool {
-    name.starts_with("CARGO_") || is_from_build_script(name, krate)
 }
 
 fn is_from_build_script(name: &str, krate: &Crate) -> bool {

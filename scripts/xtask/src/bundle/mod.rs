@@ -1,45 +1,39 @@
-//! Turns a binary crate and its dependencies into one file. [`bundle`] lists the stages.
+//! Turns a binary crate and its dependencies into one file. [`bundle`] calls the stages in order.
 
-mod bindings;
-mod cfg;
+// The stages.
 mod check;
-mod compact;
+mod edition;
 mod embed;
-mod inline;
-mod licence;
+mod features;
+mod layout;
 mod link;
-mod macro_cfg;
-mod macro_scope;
-mod migrate;
-mod paths;
-mod pretty;
-mod print;
-mod program;
+mod load;
 mod prune;
-mod reflow;
-mod relocate;
 mod resolve;
-mod tidy;
-mod tokens;
+mod save;
+// What several of them need.
+mod cfg;
+mod exports;
+mod krate;
 
 use crate::progress::Progress;
-use crate::rustc::{Compilation, Rustc};
+use crate::rustc::{Compilation, DoesNotCompile, Rustc};
+use crate::settings::Judge;
+use crate::source::{report::render, Text};
 use crate::workspace::{Problem, Workspace};
 use anyhow::{Context, Result};
-pub use check::DoesNotCompile;
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
-use std::{fs, process::ExitCode};
+use std::{path::PathBuf, process::ExitCode};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The binary crate to bundle
+    /// The binary to bundle: its name, PACKAGE/NAME, or its file
     #[arg(value_name = "CRATE")]
     name: String,
     /// Write the bundle here rather than to stdout
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// One of the judges in the workspace's Cargo.toml [default: its default-judge]
+    /// baekjoon, codeforces, atcoder, or one that the workspace adds [default: its default-judge]
     #[arg(long)]
     judge: Option<String>,
     /// Keep the code that is not used
@@ -47,72 +41,100 @@ pub struct Options {
     no_prune: bool,
 }
 
-/// A source file, and the proof that it compiles.
 pub struct Bundle {
-    pub source: String,
+    /// It knows the source file and line of each of its own.
+    pub text: Text,
+    /// The proof that it compiles.
     pub compilation: Compilation,
+    /// What the user should know about it.
+    pub notes: Vec<String>,
 }
 
 pub fn bundle(
     workspace: &Workspace,
     problem: &Problem,
     rustc: &Rustc,
-    prune: bool,
+    prunes: bool,
 ) -> Result<Bundle> {
-    let progress = Progress::new(problem.name());
-    progress.step("resolving dependencies");
+    let progress = Progress::new(&problem.name);
+    progress.step("reading the crates");
+    let crates = &resolve::resolve(workspace, problem, rustc)?;
+    let mut texts = load::load(crates, rustc)?;
+    let callers = exports::Callers::new(&texts)?;
+    features::settle(&mut texts, crates, &callers)?;
+    texts.iter_mut().zip(crates).try_for_each(|(text, krate)| embed::embed(text, krate))?;
+    let old_hazards = edition::migrate(&mut texts, crates, rustc)?;
+    let (mut linked, names) = link::link(&texts, crates, &callers)?;
 
-    let crates = resolve::resolve(workspace, problem, &rustc.judge)?;
+    let finish = |mut text: Text| -> Result<Bundle> {
+        let mut notes = Vec::new();
+        progress.step("pruning");
+        if prunes && !prune::prune(&mut text, crates, rustc)? {
+            notes.push("pruning stopped early, so some unused code is left".to_owned());
+        }
+        let macro_hazards = edition::migrate_macros(&mut text, crates, rustc)?;
 
-    progress.step("inlining modules");
-    let files = inline::inline(&crates, &rustc.cfgs)?;
-    let mut program = link::link(&crates, files);
-    migrate::migrate(&mut program, &crates, rustc)?;
-    if prune {
-        prune::prune(&mut program, &crates, rustc, &progress)?;
+        progress.step("compiling");
+        let lints = edition::newer_lints(crates, rustc);
+        let mut whole = layout::lay_out(&text, false, crates, problem, rustc)?;
+        let Judge { name, source_limit, .. } = &rustc.judge;
+        let fits = |text: &Text| text.len() <= *source_limit;
+        let built =
+            fits(&whole).then(|| check::build(&mut whole, &lints, crates, rustc)).transpose()?;
+        // Building can add a line, and so the size is asked twice.
+        let (text, mut compilation) = match built {
+            Some(compilation) if fits(&whole) => (whole, compilation),
+            _ => {
+                notes.push(format!(
+                    "your comments and indentation are left out, since with them the bundle takes \
+                     {} bytes, and {name} allows {source_limit}",
+                    whole.len()
+                ));
+                let mut squeezed = layout::lay_out(&text, true, crates, problem, rustc)?;
+                let compilation = check::build(&mut squeezed, &lints, crates, rustc)?;
+                (squeezed, compilation)
+            }
+        };
+        let new_hazards = edition::in_newer_crates(&mut compilation, &text, crates, rustc)?;
+        for hazards in [&old_hazards, &macro_hazards, &new_hazards] {
+            edition::refuse(hazards, &text, crates, rustc)?;
+        }
+        check::size(&text, crates, &rustc.judge)?;
+        Ok(Bundle { text, compilation, notes })
+    };
+    match finish(linked.clone()) {
+        Err(error)
+            if error.is::<DoesNotCompile>()
+                && link::settle_clashes(&mut linked, &names, rustc)? =>
+        {
+            finish(linked)
+        }
+        result => result,
     }
-
-    progress.step("compiling");
-    let mut program = print::print(&program, &crates, problem, rustc)?;
-    let compilation = check::check(&mut program, &crates, rustc)?;
-    Ok(Bundle { source: program.text(), compilation })
 }
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<ExitCode> {
     let problem = workspace.problem(&options.name)?;
-    let rustc = Rustc::for_judge(workspace.judge(options.judge.as_deref())?)?;
-    let Bundle { source, compilation } = bundle(workspace, &problem, &rustc, !options.no_prune)?;
-    for warning in compilation.diagnostics.iter().filter_map(|warning| warning.rendered.as_ref()) {
-        eprint!("{warning}");
+    let rustc = Rustc::for_judge(workspace.tables.judge(options.judge.as_deref())?)?;
+    let Bundle { text, compilation, notes } =
+        bundle(workspace, &problem, &rustc, !options.no_prune)?;
+    for warning in compilation.diagnostics.iter().filter(|warning| !warning.spans.is_empty()) {
+        eprintln!("{}", render(warning, &text));
     }
+    notes.iter().for_each(|note| eprintln!("note: {note}"));
     match &options.output {
         Some(path) => {
-            replace(path, &source).with_context(|| format!("cannot write {}", path.display()))?
+            save::save(path, &text).with_context(|| format!("cannot write {}", path.display()))?
         }
-        None => match io::stdout().write_all(source.as_bytes()) {
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
-            result => result.context("cannot write the bundle")?,
-        },
+        None => io::stdout().write_all(text.as_bytes()).context("cannot write the bundle")?,
     }
     if io::stderr().is_terminal() {
-        let (size, limit) = (source.len(), rustc.judge.source_limit);
-        let (name, judge) = (problem.name(), &rustc.judge.name);
+        let (size, limit) = (text.len(), rustc.judge.source_limit);
+        let (name, judge) = (&problem.name, &rustc.judge.name);
         eprintln!(
             "{name}: {size} bytes, {}% of the {limit} that {judge} allows",
             100 * size / limit
         );
     }
     Ok(ExitCode::SUCCESS)
-}
-
-/// Writes beside `path` and renames, so that a failure leaves the old file whole.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    if path.exists() && !path.is_file() {
-        return fs::write(path, text);
-    }
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = tempfile::tempdir_in(path.parent().unwrap_or(&path))?;
-    let draft = folder.path().join("draft");
-    fs::write(&draft, text)?;
-    fs::rename(draft, path)
 }

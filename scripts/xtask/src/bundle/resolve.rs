@@ -1,56 +1,21 @@
-//! Stage 1: asks Cargo which crates the binary is made of, and with which features.
+//! Asks Cargo for the crates, their names and their features.
 
+use super::krate::Crate;
 use crate::process::stdout_of;
-use crate::workspace::{Judge, Problem, Workspace};
+use crate::rustc::{DoesNotCompile, Rustc};
+use crate::workspace::{Problem, Workspace};
 use anyhow::{bail, ensure, Context, Result};
 use cargo_metadata::{DependencyKind, Message, Metadata, MetadataCommand, Package, Target};
-use cargo_platform::Cfg;
-use std::{collections::BTreeMap, fmt, process::Command};
-
-pub struct Crate {
-    pub package: Package,
-    pub target: Target,
-    /// Its features, and what its build script sets.
-    pub cfgs: Vec<Cfg>,
-    /// The environment variables that its build script sets.
-    pub script_variables: Vec<String>,
-    /// The index of each crate that it uses, by the name it uses.
-    pub externs: BTreeMap<String, usize>,
-}
-
-impl Crate {
-    /// Whether it is the user's own code rather than a download.
-    pub fn is_own(&self) -> bool {
-        self.package.source.is_none()
-    }
-
-    fn new(package: &Package, target: &Target, features: &str) -> Result<Self> {
-        let features = features.split(',').filter(|feature| !feature.is_empty());
-        Ok(Self {
-            package: package.clone(),
-            target: target.clone(),
-            cfgs: features
-                .map(|name| format!("feature = \"{name}\"").parse())
-                .collect::<Result<_, _>>()?,
-            script_variables: Vec::new(),
-            externs: BTreeMap::new(),
-        })
-    }
-}
-
-impl fmt::Display for Crate {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{} {}", self.package.name, self.package.version)
-    }
-}
+use std::process::Command;
 
 /// The binary, then its libraries as Cargo lists them.
-pub fn resolve(workspace: &Workspace, problem: &Problem, judge: &Judge) -> Result<Vec<Crate>> {
+pub fn resolve(workspace: &Workspace, problem: &Problem, rustc: &Rustc) -> Result<Vec<Crate>> {
+    let judge = &rustc.judge;
     let flags = ["--format-version=1", "--all-features", "--filter-platform", &judge.target];
     let metadata = MetadataCommand::parse(stdout_of(workspace.cargo("metadata").args(flags))?)?;
     // The metadata unifies features over the whole workspace. The tree has one package's.
     let flags = ["--edges=normal", "--prefix=depth", "--format=|{p}|{f}|"];
-    let tree = stdout_of(cargo(workspace, "tree", problem, judge).args(flags))?;
+    let tree = stdout_of(cargo(workspace, "tree", problem, &judge.target).args(flags))?;
 
     let mut crates: Vec<Crate> = Vec::new();
     // For each depth, the crates that the next deeper lines are dependencies of.
@@ -91,14 +56,14 @@ pub fn resolve(workspace: &Workspace, problem: &Problem, judge: &Judge) -> Resul
         parents.push(vec![index]);
     }
     if crates.iter().flat_map(|krate| &krate.package.targets).any(Target::is_custom_build) {
-        run_build_scripts(cargo(workspace, "check", problem, judge), problem, &mut crates)?;
+        run_build_scripts(cargo(workspace, "check", problem, &rustc.target), problem, &mut crates)?;
     }
     Ok(crates)
 }
 
-fn cargo(workspace: &Workspace, task: &str, problem: &Problem, judge: &Judge) -> Command {
+fn cargo(workspace: &Workspace, task: &str, problem: &Problem, target: &str) -> Command {
     let mut command = workspace.cargo(task);
-    command.args(["--package", &problem.package.id.repr, "--target", &judge.target]);
+    command.args(["--package", &problem.package.id.repr, "--target", target]);
     command.args(["--features", &problem.settings.features.join(",")]);
     command.args((!problem.settings.default_features).then_some("--no-default-features"));
     command
@@ -129,12 +94,12 @@ fn extern_name<'a>(metadata: &'a Metadata, user: &Package, used: &Package) -> Op
 
 /// Most build scripts only set cfgs, which can be evaluated here. Their other output cannot travel.
 fn run_build_scripts(mut check: Command, problem: &Problem, crates: &mut [Crate]) -> Result<()> {
-    let messages = stdout_of(check.args([
-        "--bin",
-        problem.name(),
-        "--message-format=json-render-diagnostics",
-    ]))?;
-    for message in Message::parse_stream(messages.as_bytes()) {
+    check.args(["--bin", &problem.binary.name, "--message-format=json-render-diagnostics"]);
+    let output = check.arg("--quiet").output().context("cannot run cargo")?;
+    if !output.status.success() {
+        bail!(DoesNotCompile(String::from_utf8_lossy(&output.stderr).trim_end().to_owned()));
+    }
+    for message in Message::parse_stream(&output.stdout[..]) {
         let Message::BuildScriptExecuted(script) = message? else { continue };
         for krate in crates.iter_mut().filter(|krate| krate.package.id == script.package_id) {
             if let Some(library) = script.linked_libs.first() {

@@ -65,7 +65,7 @@ impl Case {
 
 /// Smallest first, so that the first failure is the easiest to read. Generated cases go to `folder`.
 pub fn all(workspace: &Workspace, problem: &Problem, folder: &Path) -> Result<Vec<Case>> {
-    let progress = Progress::new(problem.name());
+    let progress = Progress::new(&problem.name);
     progress.step("generating cases");
     fs::create_dir_all(folder)?;
     let mut export = workspace.cargo("test");
@@ -80,13 +80,13 @@ pub fn all(workspace: &Workspace, problem: &Problem, folder: &Path) -> Result<Ve
     ]);
     stdout_of(export.env("JUDGE_CASES", folder)).context("cannot generate the cases")?;
 
-    let samples = workspace.metadata.workspace_root.join(SAMPLES).join(problem.name());
+    let samples = workspace.metadata.workspace_root.join(SAMPLES).join(&problem.name);
     let mut cases = in_folder(samples.as_ref(), &format!("{SAMPLES}/"))?;
     cases.extend(in_folder(folder, "")?);
     ensure!(
         !cases.is_empty(),
         "`{}` has no cases: put NAME.in and NAME.out in {SAMPLES}/{0}/, or write an `{EXPORT_TEST}` test",
-        problem.name()
+        &problem.name
     );
     // Inputs of one length go by their text, which for a lone number is by its value.
     cases.sort_by_cached_key(|case| {

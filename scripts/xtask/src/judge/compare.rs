@@ -1,6 +1,6 @@
 //! Compares output as judges do, and says where it first differs.
 
-use crate::workspace::Comparison;
+use crate::settings::Comparison;
 use std::fmt::Write;
 
 /// Bytes shown on each side of a difference.

@@ -1,8 +1,8 @@
 //! The program under test: a bundle, a Rust file or any command.
 
 use super::Options;
-use crate::bundle::{bundle, DoesNotCompile};
-use crate::rustc::{Compilation, Rustc};
+use crate::bundle::bundle;
+use crate::rustc::{Compilation, DoesNotCompile, Rustc};
 use crate::workspace::{Problem, Workspace};
 use anyhow::{bail, Context, Result};
 use std::{ffi::OsString, fs};
@@ -22,20 +22,20 @@ impl Contestant {
         if let Some(command) = &options.program {
             return Self::command(command);
         }
-        let rustc = Rustc::for_host(workspace.judge(options.judge.as_deref())?)?;
+        let rustc = Rustc::for_host(workspace.tables.judge(options.judge.as_deref())?)?;
         let source = match &options.source {
             Some(path) => fs::read_to_string(path)
                 .with_context(|| format!("cannot read {}", path.display()))?,
             None => match bundle(workspace, problem, &rustc, true)? {
                 bundle if options.rustc.is_none() => return Self::compiled(bundle.compilation),
-                bundle => bundle.source,
+                bundle => bundle.text.to_string(),
             },
         };
         let rustc = match &options.rustc {
             Some(program) => rustc.with_program(program)?,
             None => rustc,
         };
-        Self::compiled(rustc.build(&source)?)
+        Self::compiled(rustc.build(&source, &[])?)
     }
 
     pub fn command(line: &str) -> Result<Self> {
@@ -54,7 +54,7 @@ impl Contestant {
             ));
         }
         Ok(Self {
-            arguments: vec![compilation.file("Main").into()],
+            arguments: vec![compilation.executable().into()],
             _compilation: Some(compilation),
         })
     }

@@ -10,8 +10,8 @@ mod runner;
 mod supervisor;
 mod table;
 
-use crate::bundle::DoesNotCompile;
 use crate::progress::Progress;
+use crate::rustc::DoesNotCompile;
 use crate::workspace::{Problem, Workspace};
 use anyhow::{ensure, Result};
 use cases::Case;
@@ -82,13 +82,13 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<ExitCode> {
 /// Prints the report on one game, and returns whether all was accepted.
 fn judge(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<bool> {
     let folder =
-        workspace.metadata.target_directory.join("judge").join(problem.name()).into_std_path_buf();
+        workspace.metadata.target_directory.join("judge").join(&problem.name).into_std_path_buf();
     fs::create_dir_all(&folder)?;
     let scratch = tempfile::tempdir_in(&folder)?;
     let runner = Runner::new(&problem.settings, options.time_limit, scratch.path());
     let contestant = match Contestant::chosen(workspace, problem, options) {
         Err(error) if error.is::<DoesNotCompile>() => {
-            println!("{}: {}\n{error}", problem.name(), Verdict::CompileError.styled());
+            println!("{}: {}\n{error}", &problem.name, Verdict::CompileError.styled());
             return Ok(false);
         }
         contestant => contestant?,
@@ -101,7 +101,7 @@ fn judge(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<
         let cases: Vec<&Case> =
             cases.iter().filter(|case| options.case.is_some() || case.is_full_size()).collect();
         return race::race(
-            problem.name(),
+            &problem.name,
             &runner,
             [&contestant, &Contestant::command(rival)?],
             &cases,
@@ -109,14 +109,14 @@ fn judge(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<
         );
     }
 
-    let progress = Progress::new(problem.name());
+    let progress = Progress::new(&problem.name);
     let (mut results, mut failure) = (Vec::new(), None);
     for (index, case) in cases.iter().enumerate() {
         progress.step(&format!("case {} of {}", index + 1, cases.len()));
         let run = runner.run(&contestant, case)?;
         if run.verdict != Verdict::Accepted && failure.is_none() {
             failure =
-                Some(failure::describe(case, &run, &runner, &folder, problem.name(), options)?);
+                Some(failure::describe(case, &run, &runner, &folder, &problem.name, options)?);
         }
         results.push(run);
         if failure.is_some() && !options.keep_going {
@@ -124,7 +124,7 @@ fn judge(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<
         }
     }
     drop(progress);
-    println!("{}", table::verdicts(problem.name(), &runner, &cases, &results));
+    println!("{}", table::verdicts(&problem.name, &runner, &cases, &results));
     failure.iter().for_each(|text| println!("{text}"));
     Ok(failure.is_none())
 }

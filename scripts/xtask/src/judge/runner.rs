@@ -1,7 +1,7 @@
 //! Runs one program on one case, and gives the verdict.
 
 use super::{cases::Case, compare::first_difference, contestant::Contestant};
-use crate::workspace::{Comparison, Settings};
+use crate::settings::{Comparison, Settings};
 use anyhow::{ensure, Context, Result};
 use console::{style, StyledObject};
 use serde::{Deserialize, Serialize};

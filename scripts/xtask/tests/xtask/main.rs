@@ -6,3 +6,4 @@ mod games;
 mod judge;
 mod project;
 mod refusals;
+mod usage;

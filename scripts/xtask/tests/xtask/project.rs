@@ -8,9 +8,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Libraries {
-    /// In the workspace, so that they are formatted.
+    /// In the workspace, so that they stay as written.
     Own,
     /// From a vendored registry, so that they are compacted.
     ThirdParty,
@@ -24,6 +24,21 @@ pub fn repository() -> PathBuf {
 
 pub fn stdout(run: &Assert) -> String {
     String::from_utf8_lossy(&run.get_output().stdout).into_owned()
+}
+
+pub fn stderr(run: &Assert) -> String {
+    String::from_utf8_lossy(&run.get_output().stderr).into_owned()
+}
+
+pub fn host() -> String {
+    stdout(&Command::new("rustc").args(["--print", "host-tuple"]).assert()).trim().to_owned()
+}
+
+/// On another processor than the judges', the tests move them here rather than need their `std`.
+pub fn judges_for_this_machine() -> String {
+    let moved =
+        ["baekjoon", "codeforces", "atcoder"].iter().filter(|_| !cfg!(target_arch = "x86_64"));
+    moved.map(|judge| format!("judges.{judge}.target = '{}'\n", host())).collect()
 }
 
 pub fn assert_contains(text: impl AsRef<[u8]>, parts: &[&str]) {
@@ -65,14 +80,17 @@ impl Project {
                 "source.crates-io.replace-with = 'local'\nsource.local.directory = 'vendor'";
             project.write(".cargo/config.toml", config);
         }
-        let own = fs::read_to_string(repository().join("Cargo.toml")).unwrap();
-        let judges =
-            &own[own.find("[workspace.metadata]").unwrap()..own.find("[workspace.lints").unwrap()];
-        project.write(
-            "Cargo.toml",
-            &format!("[workspace]\nmembers = ['crates/*']\nresolver = '2'\n{judges}"),
-        );
+        let workspace =
+            "[workspace]\nmembers = ['crates/*']\nresolver = '2'\n[workspace.metadata]\n";
+        project.write("Cargo.toml", &(workspace.to_owned() + &judges_for_this_machine()));
         project
+    }
+
+    /// An `app` that calls `run` in the library `culprit`, whose `lib.rs` and further files follow.
+    pub fn with_library(files: &str, libraries: Libraries) -> Self {
+        let app = "\n--- app/Cargo.toml\nculprit = { path = \"../culprit\" }\n\
+                   --- app/src/main.rs\nfn main() { culprit::run(); }";
+        Self::new(&format!("{app}\n--- culprit/src/lib.rs\n{files}"), libraries)
     }
 
     pub fn path(&self, relative: &str) -> PathBuf {
@@ -98,13 +116,20 @@ impl Project {
         self.command(env!("CARGO_BIN_EXE_xtask")).args(arguments).assert()
     }
 
-    /// Compiles `source` as the judge does, requiring no warning, and returns the program.
-    pub fn compile(&self, source: &str) -> PathBuf {
-        self.write("judge/Main.rs", source);
-        let mut rustc = self.command("rustc");
-        rustc.current_dir(self.path("judge")).args(["--edition", "2021", "-O", "Main.rs"]);
-        rustc.assert().success().stderr("");
-        self.path("judge/Main")
+    /// Compiles a bundle as its header says, requiring no warning, and returns the program.
+    pub fn compile(&self, bundle: &str) -> PathBuf {
+        self.write("judge/Main.rs", bundle);
+        let flags =
+            bundle.lines().find_map(|line| line.strip_prefix("// Compile: rustc ")).unwrap();
+        let program = format!("Main{}", std::env::consts::EXE_SUFFIX);
+        let flags = flags.split(' ').map(|flag| if flag == "Main" { &program } else { flag });
+        self.command("rustc")
+            .current_dir(self.path("judge"))
+            .args(flags)
+            .assert()
+            .success()
+            .stderr("");
+        self.path("judge").join(program)
     }
 }
 

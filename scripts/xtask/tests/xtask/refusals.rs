@@ -2,13 +2,6 @@
 
 use crate::project::{assert_contains, Libraries, Project};
 
-const APP: &str = "
---- app/Cargo.toml
-culprit = { path = \"../culprit\" }
---- app/src/main.rs
-fn main() { culprit::run(); }
---- culprit/";
-
 fn refuses(project: &Project, arguments: &[&str], message: &[&str]) {
     project.write("Main.rs", "untouched");
     let run = project.xtask(&[&["bundle", "-o", "Main.rs"], arguments].concat()).code(1).stdout("");
@@ -17,22 +10,18 @@ fn refuses(project: &Project, arguments: &[&str], message: &[&str]) {
 }
 
 fn refuses_library(files: &str, reason: &str) {
-    let project = Project::new(&format!("{APP}{files}"), Libraries::ThirdParty);
+    let project = Project::with_library(files, Libraries::ThirdParty);
     refuses(&project, &["app"], &["cannot bundle `culprit", reason]);
 }
 
 #[test]
 fn a_procedural_macro() {
-    refuses_library(
-        "Cargo.toml\n[lib]\nproc-macro = true\n--- culprit/src/lib.rs",
-        "procedural macro",
-    );
+    refuses_library("--- culprit/Cargo.toml\n[lib]\nproc-macro = true", "procedural macro");
 }
 
 #[test]
 fn a_build_script_whose_output_is_needed() {
-    let files = r#"src/lib.rs
-include!(concat!(env!("OUT_DIR"), "/run.rs"));
+    let files = r#"include!(concat!(env!("OUT_DIR"), "/run.rs"));
 --- culprit/build.rs
 fn main() {
     std::fs::write(std::env::var("OUT_DIR").unwrap() + "/run.rs", "pub fn run() {}").unwrap();
@@ -42,54 +31,52 @@ fn main() {
 
 #[test]
 fn a_native_library() {
-    let files = "src/lib.rs\npub fn run() {}\n--- culprit/build.rs\n\
+    let files = "pub fn run() {}\n--- culprit/build.rs\n\
                  fn main() { println!(\"cargo:rustc-link-lib=m\"); }";
     refuses_library(files, "links the native library `m`");
 }
 
 #[test]
 fn a_variable_of_this_machine() {
-    refuses_library(
-        "src/lib.rs\npub fn run() { print!(env!(\"HOME\")); }",
-        "environment variable HOME",
-    );
+    refuses_library("pub fn run() { print!(env!(\"HOME\")); }", "environment variable HOME");
 }
 
 #[test]
 fn syntax_of_another_edition() {
-    let files = "Cargo.toml\nedition = '2024'\n--- culprit/src/lib.rs\n\
-                 pub fn run() { if let Some(n) = Some(1) && n > 0 {} }";
+    let files = "pub fn run() { if let Some(n) = Some(1) && n > 0 {} }\n\
+                 --- culprit/Cargo.toml\nedition = '2024'";
     refuses_library(files, "written in edition 2024, and baekjoon compiles edition 2021");
 }
 
 #[test]
 fn the_drop_order_of_another_edition() {
-    let files = "Cargo.toml\nedition = '2024'\n--- culprit/src/lib.rs\npub fn run() {\n\
+    let files = "pub fn run() {\n\
                  let lock = std::sync::Mutex::new(None::<u8>);\n\
-                 if let Some(_) = *lock.lock().unwrap() {} else { drop(lock.lock()); };\n}";
+                 if let Some(_) = *lock.lock().unwrap() {} else { drop(lock.lock()); };\n}\n\
+                 --- culprit/Cargo.toml\nedition = '2024'";
     refuses_library(files, "would behave differently");
 }
 
 #[test]
 fn a_feature_named_by_a_macro_argument() {
-    let files = "Cargo.toml\n[features]\ndefault = []\n--- culprit/src/lib.rs\n\
-                 macro_rules! gate { ($name:literal) => { cfg!(feature = $name) }; }\n\
-                 pub fn run() { assert!(gate!(\"default\")); }";
+    let files = "macro_rules! gate { ($name:literal) => { cfg!(feature = $name) }; }\n\
+                 pub fn run() { assert!(gate!(\"default\")); }\n\
+                 --- culprit/Cargo.toml\n[features]\ndefault = []";
     refuses_library(files, "the name of a feature as an argument");
 }
 
 #[test]
 fn broken_code() {
-    refuses_library("src/lib.rs\npub fn run() { let _: u8 = \"text\"; }", "mismatched types");
-    refuses_library("src/lib.rs\n\npub fn run() { let; }", "lib.rs:2");
-    refuses_library("src/lib.rs\nmod absent;", "module `absent` has no file");
-    refuses_library("src/lib.rs\n#[path = \"lib.rs\"] mod again;", "includes itself");
+    refuses_library("pub fn run() { let _: u8 = \"text\"; }", "mismatched types");
+    refuses_library("\npub fn run() { let; }", "lib.rs:2");
+    refuses_library("mod absent;", "module `absent` has no file");
+    refuses_library("#[path = \"lib.rs\"] mod again;", "includes itself");
 }
 
 #[test]
 fn wrong_names_sizes_and_platforms() {
-    let library = format!("src/lib.rs\npub fn run() {{ print!(\"{}\"); }}", "x".repeat(70_000));
-    let project = Project::new(&format!("{APP}{library}"), Libraries::Own);
+    let library = format!("pub fn run() {{ print!(\"{}\"); }}", "x".repeat(70_000));
+    let project = Project::with_library(&library, Libraries::Own);
     refuses(&project, &["ap"], &["`ap` does not name one binary crate; known: app"]);
     refuses(&project, &["app", "--judge", "x"], &["known: atcoder, baekjoon, codeforces"]);
     refuses(
@@ -98,10 +85,13 @@ fn wrong_names_sizes_and_platforms() {
         &["codeforces allows 64000:\n    700", "  culprit 1.0.0\n"],
     );
 
-    let manifest = project.read("Cargo.toml");
-    project.write(
-        "Cargo.toml",
-        &manifest.replace("x86_64-unknown-linux-gnu", "sparc64-unknown-netbsd"),
+    let table =
+        "[workspace.metadata.judges.rare]\nedition = '2021'\nflags = []\nsource-limit = 1\n\
+                 target = 'sparc64-unknown-netbsd'";
+    project.write("Cargo.toml", &(project.read("Cargo.toml") + table));
+    refuses(
+        &project,
+        &["app", "--judge", "rare"],
+        &["run `rustup target add sparc64-unknown-netbsd`"],
     );
-    refuses(&project, &["app"], &["run `rustup target add sparc64-unknown-netbsd`"]);
 }

@@ -1,66 +1,69 @@
-//! Stage 6: removes the code that is not used.
+//! Removes the items that the program certainly does not need.
 //!
-//! The compiler says what is dead, the outline says what falls with it, and the compiler is asked
-//! again until nothing changes. Only a text that has compiled is handed on.
+//! The compiler resolves every name. With each item marked `#[deprecated]`, its warnings say
+//! exactly which code refers to which item (`references`). What `main` cannot reach by those goes
+//! (`needs`). That leaves imports unused, so it repeats, and only a text that compiled is kept.
 
-mod assertions;
-mod bodies;
-mod callbacks;
-mod names;
+mod impls;
+mod needs;
 mod outline;
-mod pruner;
+mod references;
+mod rules;
 mod survivors;
 
-use super::{check::diagnose, program::Program, resolve::Crate};
-use crate::{progress::Progress, rustc::Rustc};
+use super::{check, krate::Crate};
+use crate::rustc::{forcing, Rustc};
+use crate::source::{comments::Comments, tokens, Edits, Text};
 use anyhow::Result;
-use pruner::{Pruner, LINTS};
+use outline::{Kind, Node};
+use references::Marked;
 
 /// Each round is a run of the compiler. Past this many, what is left is kept.
-const MAX_ROUNDS: usize = 16;
+const MAX_ROUNDS: usize = 8;
 
-pub fn prune(
-    program: &mut Program,
-    crates: &[Crate],
-    rustc: &Rustc,
-    progress: &Progress,
-) -> Result<()> {
-    let mut pruner = Pruner::new(program, crates)?;
-    if !rustc.has_debug_assertions() {
-        pruner.condemn_assertions();
-    }
-    let mut wants_stubs = crates.iter().any(|krate| !krate.is_own());
-    let (mut proven, mut attempt) = (program.text(), program.text());
-    for round in 0..MAX_ROUNDS {
-        progress.step(&format!("pruning, round {}", round + 1));
-        // Generating code is slow, so it waits until the bulk is gone.
-        let lists_functions = wants_stubs && round > 0;
-        let flags = if lists_functions { bodies::FLAGS } else { &[] };
-        let compilation = rustc.probe(&attempt, rustc.judge.edition, LINTS, flags)?;
-        if compilation.succeeded {
-            pruner.condemn(&compilation, &attempt);
-            if lists_functions {
-                pruner.stub(&compilation, &attempt)?;
-                wants_stubs = false;
-            }
-            proven.clone_from(&attempt);
-        } else if round == 0 {
-            return Err(diagnose(&compilation, program, crates, rustc));
-        } else {
-            pruner.reprieve(&compilation, &attempt);
+/// Returns false if it had to stop early, because it could not follow the program.
+pub fn prune(text: &mut Text, crates: &[Crate], rustc: &Rustc) -> Result<bool> {
+    let flags = [forcing(["deprecated", "unused_imports"]), check::guard_flags()].concat();
+    let mut attempt = text.clone();
+    for _ in 0..MAX_ROUNDS {
+        let tokens = tokens::parse(&attempt)?;
+        let places = tokens::places(&tokens);
+        let Some(nodes) = outline::outline(&attempt, &places, crates, rustc) else {
+            return Ok(false);
+        };
+        let marked = Marked::new(&attempt, &places, &nodes);
+        let mut compilation = rustc.probe(&marked.text, rustc.judge.edition, &flags)?;
+        check::guard(&mut compilation, &marked.text, crates)?;
+        if !compilation.succeeded {
+            return Ok(false);
         }
-        let next = pruner.render();
-        if next == attempt && !(wants_stubs && compilation.succeeded) {
+        text.clone_from(&attempt);
+
+        let references = marked.references(&compilation, &nodes);
+        let needs = needs::needs(&nodes, &references, &places);
+        let stays =
+            survivors::survivors(&nodes, &references, &needs, &marked.unused_imports(&compilation));
+        let edits = removals(&attempt, &Comments::new(&attempt, &places), &nodes, &stays);
+        if edits.is_empty() {
             break;
         }
-        attempt = next;
+        attempt.apply(edits);
     }
-    program.sections =
-        (0..crates.len()).map(|index| proven[program.range(index)].to_owned()).collect();
-    Ok(())
+    Ok(true)
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|character: char| !character.is_alphanumeric() && character != '_')
-        .filter(|word| !word.is_empty())
+fn removals(text: &str, comments: &Comments, nodes: &[Node], stays: &[bool]) -> Edits {
+    let mut edits = Edits::default();
+    for (id, node) in
+        nodes.iter().enumerate().filter(|&(id, node)| !stays[id] && stays[node.parent])
+    {
+        edits.remove(comments.around(node.range.clone()));
+        // `{a, b}` without `b` is `{a}`.
+        let list = &nodes[node.parent];
+        let is_last = list.children.iter().all(|&other| other < id || !stays[other]);
+        if list.kind == Kind::Imports && is_last && text[..node.range.start].ends_with(", ") {
+            edits.remove(node.range.start - 2..node.range.start);
+        }
+    }
+    edits
 }

@@ -1,256 +1,218 @@
 //! The program as a tree of the parts that can be removed, each with its place in the text.
 
-use super::{assertions::LooseVariables, names, words};
-use crate::bundle::{macro_scope::export_attribute, program::Program};
-use anyhow::Result;
-use quote::ToTokens;
+use crate::bundle::cfg::{conditions, is_forwarded, names_a_system, Cfgs};
+use crate::bundle::krate::Crate;
+use crate::rustc::Rustc;
+use crate::source::tokens::{starts_with, Place};
+use crate::source::Text;
 use std::ops::Range;
-use syn::visit::{self, Visit};
-use syn::{ext::IdentExt, spanned::Spanned, Ident, ImplItem, Item, TraitItem, UseTree};
+use syn::{spanned::Spanned, Attribute, Ident, ImplItem, Item, TraitItem, UseTree, Visibility};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Module,
-    /// A struct, enum, union, alias or trait.
+    /// A struct, enum, union or trait: what an impl can belong to.
     Type,
+    Alias,
     /// A function, constant or static.
     Value,
-    /// An item of a trait or an impl.
-    Member,
     Macro,
-    ExportedMacro,
     InherentImpl,
     TraitImpl,
-    /// A `use` item, or a branch of one.
+    /// A method or constant of a trait or an impl.
+    Member,
+    /// What stays as long as its parent does, like a macro's invocation.
+    Fixture,
+    /// A `use` item, or a list in one.
     Imports,
-    /// One name or glob of a `use` item.
-    Import,
-    /// A `debug_assert!` that nothing should depend on.
-    Assertion,
-    /// A macro's invocation, which is always kept.
-    Invocation,
-    /// Anything else that is always kept.
-    Opaque,
+    /// One name or glob of a `use` item, or an `extern crate`.
+    Import {
+        is_public: bool,
+    },
 }
 
-impl Kind {
-    /// Whether it has no purpose without children.
-    pub fn is_container(self) -> bool {
-        matches!(self, Self::Module | Self::InherentImpl | Self::Imports)
-    }
-}
-
+/// Node 0 is the whole program. The others follow in the order of the text.
 pub struct Node {
     pub kind: Kind,
-    /// The name that it binds; `*` for a glob.
+    /// The name that it binds, if it is known.
     pub name: String,
-    /// Where the compiler points when it calls the node unused.
-    pub name_at: Option<usize>,
     pub range: Range<usize>,
-    /// The crate that it is in.
-    pub section: usize,
-    /// The body of a trait's method, if a stub could stand in for it.
-    pub body: Option<Range<usize>>,
-    pub parent: Option<usize>,
+    pub parent: usize,
     pub children: Vec<usize>,
-    /// What an import imports. For an impl: its trait if it has one, then the types it names.
-    pub paths: Vec<Vec<String>>,
-    /// Whether it is an impl of a trait that is not in the outline, like those of `std`.
-    pub is_of_outside_trait: bool,
-    /// It cannot outlive the last node of any of these lists.
-    pub needs: Vec<Vec<usize>>,
+    /// For an import, where the last segment of its path starts.
+    pub segment: usize,
+    pub is_own: bool,
+    /// Whether it holds code for another operating system, which the compiler here does not see.
+    pub hides_code: bool,
 }
 
-#[derive(Default)]
-pub struct Outline {
-    pub nodes: Vec<Node>,
-    /// The node whose children are being added.
-    current: Option<usize>,
-    /// Those of the outermost block being visited.
-    variables: Option<LooseVariables>,
+/// `None` if the program does not parse.
+pub fn outline(
+    text: &Text,
+    places: &[Place],
+    crates: &[Crate],
+    rustc: &Rustc,
+) -> Option<Vec<Node>> {
+    let file: syn::File = syn::parse_str(text).ok()?;
+    let cfgs = Cfgs { active: &rustc.cfgs, leaves_system: false };
+    let is_own = |offset: usize| crates[text.crate_at(offset)].is_own();
+    let hides = |place: &&Place| {
+        let is_seen = |it: &[_]| {
+            place.token().is("cfg") && !place.is_in_macro() && cfgs.holds(it) == Some(true)
+        };
+        let is_open =
+            |it: &[_]| names_a_system(it) || is_forwarded(it) && is_own(place.token().range.start);
+        !starts_with(place.rest, "cfg !")
+            && conditions(place).iter().any(|it| is_open(it) && !is_seen(it))
+    };
+    let hidden = places.iter().filter(hides).map(|place| place.token().range.start).collect();
+    let mut outline = Outline { nodes: Vec::new(), hidden };
+    let root = outline.add(0, Kind::Module, None, 0..text.len());
+    file.items.iter().for_each(|item| outline.add_item(root, item));
+    for node in &mut outline.nodes {
+        node.is_own = is_own(node.range.start);
+        node.hides_code =
+            node.children.is_empty() && outline.hidden.iter().any(|at| node.range.contains(at));
+    }
+    Some(outline.nodes)
+}
+
+/// The innermost node at `offset`.
+pub fn node_at(nodes: &[Node], offset: usize) -> usize {
+    let mut id = nodes.partition_point(|node| node.range.start <= offset) - 1;
+    while id > 0 && !nodes[id].range.contains(&offset) {
+        id = nodes[id].parent;
+    }
+    id
+}
+
+struct Outline {
+    nodes: Vec<Node>,
+    /// Where the conditions stand that may hide code.
+    hidden: Vec<usize>,
 }
 
 impl Outline {
-    pub fn new(program: &Program) -> Result<Self> {
-        let mut outline = Self::default();
-        outline.visit_file(&syn::parse_str(&program.text())?);
-        for node in &mut outline.nodes {
-            node.section = program.section_at(node.range.start);
-        }
-        names::resolve(&mut outline.nodes);
-        Ok(outline)
-    }
-
-    /// Adds a node, whose children are those that `fill` adds.
     fn add(
         &mut self,
+        parent: usize,
         kind: Kind,
         name: Option<&Ident>,
         range: Range<usize>,
-        fill: impl FnOnce(&mut Self),
-    ) -> &mut Node {
-        let (id, parent) = (self.nodes.len(), self.current);
+    ) -> usize {
+        let (id, name) = (self.nodes.len(), name.map(Ident::to_string).unwrap_or_default());
+        if let Some(parent) = self.nodes.get_mut(parent) {
+            parent.children.push(id);
+        }
+        let (children, is_own, hides_code) = (Vec::new(), false, false);
         self.nodes.push(Node {
             kind,
-            name: name.map(|name| name.unraw().to_string()).unwrap_or_default(),
-            name_at: name.map(|name| name.span().byte_range().start),
+            name,
             range,
-            section: 0,
-            body: None,
             parent,
-            children: Vec::new(),
-            paths: Vec::new(),
-            is_of_outside_trait: false,
-            needs: Vec::new(),
+            children,
+            segment: 0,
+            is_own,
+            hides_code,
         });
-        if let Some(parent) = parent {
-            self.nodes[parent].children.push(id);
-        }
-        self.current = Some(id);
-        fill(self);
-        self.current = parent;
-        &mut self.nodes[id]
+        id
     }
 
-    /// `range` takes in the comma that follows the branch.
-    fn add_imports(&mut self, tree: &UseTree, mut path: Vec<String>, range: Range<usize>) {
-        let (last, name) = match tree {
+    fn add_item(&mut self, parent: usize, item: &Item) {
+        let range = item.span().byte_range();
+        let (kind, name, attributes) = match item {
+            Item::Mod(it) if it.content.is_some() => (Kind::Module, Some(&it.ident), &it.attrs),
+            Item::Enum(it) => (Kind::Type, Some(&it.ident), &it.attrs),
+            Item::Struct(it) => (Kind::Type, Some(&it.ident), &it.attrs),
+            Item::Trait(it) => (Kind::Type, Some(&it.ident), &it.attrs),
+            Item::Union(it) => (Kind::Type, Some(&it.ident), &it.attrs),
+            Item::Type(it) => (Kind::Alias, Some(&it.ident), &it.attrs),
+            Item::Const(it) if it.ident != "_" => (Kind::Value, Some(&it.ident), &it.attrs),
+            Item::Fn(it) => (Kind::Value, Some(&it.sig.ident), &it.attrs),
+            Item::Static(it) => (Kind::Value, Some(&it.ident), &it.attrs),
+            Item::Macro(it) if it.ident.is_some() => (Kind::Macro, it.ident.as_ref(), &it.attrs),
+            Item::Impl(it) if it.trait_.is_some() => (Kind::TraitImpl, None, &it.attrs),
+            Item::Impl(it) => (Kind::InherentImpl, None, &it.attrs),
+            Item::Use(it) => (Kind::Imports, None, &it.attrs),
+            Item::ExternCrate(it) => (import(&it.vis), None, &it.attrs),
+            _ => (Kind::Fixture, None, &Vec::new()),
+        };
+        if self.is_hidden(attributes) {
+            self.add(parent, Kind::Fixture, name, range);
+            return;
+        }
+        let id = self.add(parent, kind, name, range);
+        match item {
+            Item::Mod(it) => {
+                it.content.iter().flat_map(|it| &it.1).for_each(|it| self.add_item(id, it))
+            }
+            Item::Use(it) => {
+                self.add_imports(id, &it.tree, None, it.tree.span().byte_range(), import(&it.vis))
+            }
+            Item::Impl(it) => it.items.iter().for_each(|member| match member {
+                ImplItem::Const(it) => self.add_member(id, member, Some((&it.ident, &it.attrs))),
+                ImplItem::Fn(it) => self.add_member(id, member, Some((&it.sig.ident, &it.attrs))),
+                ImplItem::Type(_) => {}
+                _ => self.add_member(id, member, None),
+            }),
+            Item::Trait(it) => it.items.iter().for_each(|member| match member {
+                TraitItem::Const(it) => self.add_member(id, member, Some((&it.ident, &it.attrs))),
+                TraitItem::Fn(it) => self.add_member(id, member, Some((&it.sig.ident, &it.attrs))),
+                TraitItem::Type(_) => {}
+                _ => self.add_member(id, member, None),
+            }),
+            _ => {}
+        }
+    }
+
+    fn add_member(
+        &mut self,
+        parent: usize,
+        member: &impl Spanned,
+        named: Option<(&Ident, &[Attribute])>,
+    ) {
+        let name =
+            named.filter(|(_, attributes)| !self.is_hidden(attributes)).map(|(name, _)| name);
+        let kind = if name.is_some() { Kind::Member } else { Kind::Fixture };
+        self.add(parent, kind, name, member.span().byte_range());
+    }
+
+    /// `range` takes in the path before `tree`, and the comma after it.
+    fn add_imports(
+        &mut self,
+        parent: usize,
+        tree: &UseTree,
+        last: Option<&Ident>,
+        range: Range<usize>,
+        kind: Kind,
+    ) {
+        let (segment, alias) = match tree {
             UseTree::Path(step) => {
-                path.push(step.ident.unraw().to_string());
-                return self.add_imports(&step.tree, path, range);
+                return self.add_imports(parent, &step.tree, Some(&step.ident), range, kind)
             }
             UseTree::Group(group) => {
-                self.add(Kind::Imports, None, range, |outline| {
-                    for branch in group.items.pairs() {
-                        outline.add_imports(
-                            branch.value(),
-                            path.clone(),
-                            branch.span().byte_range(),
-                        );
-                    }
-                });
+                let list = self.add(parent, Kind::Imports, None, range);
+                for branch in group.items.pairs() {
+                    self.add_imports(list, branch.value(), last, branch.span().byte_range(), kind);
+                }
                 return;
             }
             UseTree::Name(leaf) => (Some(&leaf.ident), None),
-            UseTree::Rename(leaf) => (Some(&leaf.ident), Some(leaf.rename.unraw().to_string())),
-            UseTree::Glob(_) => (None, Some("*".to_owned())),
+            UseTree::Rename(leaf) => (Some(&leaf.ident), Some(&leaf.rename)),
+            UseTree::Glob(_) => (None, None),
         };
-        path.extend(last.filter(|last| *last != "self").map(|last| last.unraw().to_string()));
-        let node = self.add(Kind::Import, None, range, |_| {});
-        node.name = name.or(path.last().cloned()).unwrap_or_default();
-        node.name_at = Some(tree.span().byte_range().start);
-        node.paths = vec![path];
+        let target = segment.filter(|segment| *segment != "self").or(last);
+        let id = self.add(parent, kind, alias.or(segment.and(target)), range);
+        self.nodes[id].segment = target.map_or(0, |target| target.span().byte_range().start);
+    }
+
+    fn is_hidden(&self, attributes: &[Attribute]) -> bool {
+        let hides =
+            |it: &Attribute| self.hidden.iter().any(|at| it.span().byte_range().contains(at));
+        attributes.iter().any(hides)
     }
 }
 
-impl<'a> Visit<'a> for Outline {
-    fn visit_item(&mut self, item: &'a Item) {
-        let range = item.span().byte_range();
-        let (kind, name) = match item {
-            Item::Use(item) => {
-                let path = item.leading_colon.iter().map(|_| "::".to_owned()).collect();
-                return self.add_imports(&item.tree, path, range);
-            }
-            Item::Mod(item) => (Kind::Module, Some(&item.ident)),
-            Item::Enum(item) => (Kind::Type, Some(&item.ident)),
-            Item::Struct(item) => (Kind::Type, Some(&item.ident)),
-            Item::Trait(item) => (Kind::Type, Some(&item.ident)),
-            Item::Type(item) => (Kind::Type, Some(&item.ident)),
-            Item::Union(item) => (Kind::Type, Some(&item.ident)),
-            Item::Const(item) => (Kind::Value, Some(&item.ident)),
-            Item::Fn(item) => (Kind::Value, Some(&item.sig.ident)),
-            Item::Static(item) => (Kind::Value, Some(&item.ident)),
-            Item::Macro(item @ syn::ItemMacro { ident: Some(name), .. }) => {
-                let is_exported = export_attribute(item).is_some();
-                (if is_exported { Kind::ExportedMacro } else { Kind::Macro }, Some(name))
-            }
-            Item::Macro(_) => (Kind::Invocation, None),
-            Item::Impl(item) if item.trait_.is_some() => (Kind::TraitImpl, None),
-            Item::Impl(_) => (Kind::InherentImpl, None),
-            _ => (Kind::Opaque, None),
-        };
-        let node = self.add(kind, name, range, |outline| visit::visit_item(outline, item));
-        if let Item::Impl(item) = item {
-            node.paths = header_paths(item);
-        }
-    }
-
-    fn visit_block(&mut self, block: &'a syn::Block) {
-        let is_outermost = self.variables.is_none();
-        self.variables.get_or_insert_with(|| LooseVariables::of(block));
-        visit::visit_block(self, block);
-        self.variables.take_if(|_| is_outermost);
-    }
-
-    fn visit_stmt_macro(&mut self, statement: &'a syn::StmtMacro) {
-        if self.variables.as_ref().is_some_and(|variables| variables.can_do_without(statement)) {
-            self.add(Kind::Assertion, None, statement.span().byte_range(), |_| {});
-        }
-    }
-
-    fn visit_impl_item(&mut self, item: &'a ImplItem) {
-        let is_of_trait =
-            self.current.is_some_and(|parent| self.nodes[parent].kind == Kind::TraitImpl);
-        let (name, body) = match item {
-            ImplItem::Const(item) => (Some(&item.ident), None),
-            ImplItem::Type(item) => (Some(&item.ident), None),
-            ImplItem::Fn(item) => {
-                (Some(&item.sig.ident), stubbable(&item.sig, &item.block).filter(|_| is_of_trait))
-            }
-            _ => (None, None),
-        };
-        self.add(Kind::Member, name, item.span().byte_range(), |outline| {
-            visit::visit_impl_item(outline, item)
-        })
-        .body = body;
-    }
-
-    fn visit_trait_item(&mut self, item: &'a TraitItem) {
-        let (name, body) = match item {
-            TraitItem::Const(item) => (Some(&item.ident), None),
-            TraitItem::Type(item) => (Some(&item.ident), None),
-            TraitItem::Fn(item) => (
-                Some(&item.sig.ident),
-                item.default.as_ref().and_then(|body| stubbable(&item.sig, body)),
-            ),
-            _ => (None, None),
-        };
-        self.add(Kind::Member, name, item.span().byte_range(), |outline| {
-            visit::visit_trait_item(outline, item)
-        })
-        .body = body;
-    }
-}
-
-/// A body is more than code if it decides the return type, or holds an impl.
-fn stubbable(signature: &syn::Signature, body: &syn::Block) -> Option<Range<usize>> {
-    let has_impl = |tokens: &dyn ToTokens| {
-        words(&tokens.to_token_stream().to_string()).any(|word| word == "impl")
-    };
-    let is_plain = signature.asyncness.is_none() && !has_impl(&signature.output) && !has_impl(body);
-    is_plain.then(|| body.brace_token.span.join().byte_range())
-}
-
-/// The paths in `impl Trait for Type`, other than its own parameters.
-fn header_paths(item: &syn::ItemImpl) -> Vec<Vec<String>> {
-    struct Paths(Vec<Vec<String>>);
-    impl Visit<'_> for Paths {
-        fn visit_path(&mut self, path: &syn::Path) {
-            let start = path.leading_colon.iter().map(|_| "::".to_owned());
-            self.0.push(
-                start
-                    .chain(path.segments.iter().map(|step| step.ident.unraw().to_string()))
-                    .collect(),
-            );
-            visit::visit_path(self, path);
-        }
-    }
-    let mut paths = Paths(Vec::new());
-    item.trait_.iter().for_each(|(path, _)| paths.visit_path(path));
-    paths.visit_type(&item.self_ty);
-    let types = item.generics.type_params().map(|parameter| &parameter.ident);
-    let parameters: Vec<&Ident> =
-        types.chain(item.generics.const_params().map(|parameter| &parameter.ident)).collect();
-    paths.0.retain(|path| !parameters.iter().any(|parameter| *parameter == &path[0]));
-    paths.0
+fn import(visibility: &Visibility) -> Kind {
+    Kind::Import { is_public: !matches!(visibility, Visibility::Inherited) }
 }

@@ -1,0 +1,75 @@
+//! Applies the fixes that come with the lints.
+
+use super::hazards::Hazard;
+use super::lints::IF_LET;
+use crate::rustc::{code, places, SOURCE_FILE};
+use crate::source::tokens::{self, ends_with, extent, starts_with, Place};
+use crate::source::{Edits, Text};
+use anyhow::Result;
+use cargo_metadata::diagnostic::{Applicability, Diagnostic};
+use std::collections::BTreeSet;
+
+/// The start, the end and the new text of each part that one fix replaces.
+type Fix = BTreeSet<(usize, usize, String)>;
+
+/// Returns false if some fixes overlapped others, and have to be asked for again.
+pub fn fix<'a>(
+    text: &mut Text,
+    lints: impl IntoIterator<Item = &'a Diagnostic>,
+    hazards: &mut Vec<Hazard>,
+) -> Result<bool> {
+    let tokens = tokens::parse(text)?;
+    let all = tokens::places(&tokens);
+    let (mut accepted, mut is_complete) = (Fix::new(), true);
+    for lint in lints {
+        let Some(fix) = suggested(lint).or_else(|| as_match(lint, &all, text)) else {
+            hazards.extend(Hazard::new(lint, text));
+            continue;
+        };
+        let mut new = fix.difference(&accepted);
+        if new.any(|new| accepted.iter().any(|old| new.0 <= old.1 && old.0 <= new.1)) {
+            is_complete = false;
+        } else {
+            accepted.extend(fix);
+        }
+    }
+    let mut edits = Edits::default();
+    accepted.into_iter().for_each(|(start, end, new)| edits.replace(start..end, new));
+    text.apply(edits);
+    Ok(is_complete)
+}
+
+fn suggested(lint: &Diagnostic) -> Option<Fix> {
+    lint.children.iter().filter(|hint| !hint.spans.is_empty()).find_map(|hint| {
+        let parts = hint.spans.iter().map(|span| {
+            let is_sure = span.suggestion_applicability == Some(Applicability::MachineApplicable);
+            let new = span
+                .suggested_replacement
+                .clone()
+                .filter(|_| is_sure && span.file_name == SOURCE_FILE);
+            Some((span.byte_start as usize, span.byte_end as usize, new?))
+        });
+        parts.collect()
+    })
+}
+
+/// An `if let` as a `match`, which the compiler suggests everywhere but in a macro.
+fn as_match(lint: &Diagnostic, all: &[Place], text: &str) -> Option<Fix> {
+    let within = places(lint).next().filter(|_| code(lint) == IF_LET)?.start;
+    let starts = all.iter().filter(|place| starts_with(place.rest, "if let"));
+    let Place { before, rest, .. } =
+        starts.take_while(|it| it.token().range.start <= within).last()?;
+    let equals = (2..rest.len()).find(|&at| rest[at].is("=") && !rest[at - 1].is("."))?;
+    let body = (equals..rest.len()).find(|&at| rest[at].is_block())?;
+    let otherwise = rest.get(body + 1).filter(|next| next.is("else"))?;
+    let is_last = |at: usize| rest[at].is_block() && !starts_with(&rest[at + 1..], "else");
+    let end = rest[(body + 1..rest.len()).find(|&at| is_last(at))?].range.end;
+    let (open, close) = if ends_with(before, "else") { ("{ ", " }") } else { ("", "") };
+    let (pattern, body) = (&text[extent(&rest[2..equals])], rest[body].range.start);
+    Some(Fix::from([
+        (rest[0].range.start, rest[equals].range.end, format!("{open}match")),
+        (body, body, format!("{{ {pattern} => ")),
+        (otherwise.range.start, otherwise.range.end, "_ =>".to_owned()),
+        (end, end, format!(" }}{close}")),
+    ]))
+}

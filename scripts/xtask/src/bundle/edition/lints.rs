@@ -1,0 +1,57 @@
+//! The compiler's lints on what changed from one edition to the next.
+
+use crate::rustc::{code, forcing};
+use cargo_metadata::diagnostic::Diagnostic;
+use cargo_metadata::Edition::{self, E2018, E2021, E2024};
+
+/// Lints on code that an edition does not compile.
+const SYNTAX: &[(Edition, &str)] = &[
+    (E2018, "rust_2018_compatibility"),
+    (E2021, "bare_trait_objects ellipsis_inclusive_range_patterns non_fmt_panics"),
+    (E2021, "rust_2021_prefixes_incompatible_syntax"),
+    (E2024, "keyword_idents_2024 missing_unsafe_on_extern unsafe_attr_outside_unsafe"),
+    (E2024, "deprecated_safe_2024 impl_trait_overcaptures rust_2024_incompatible_pat"),
+    (E2024, "rust_2024_guarded_string_incompatible_syntax dependency_on_unit_never_type_fallback"),
+    (E2024, "edition_2024_expr_fragment_specifier"),
+];
+
+/// Lints on code that compiles on both sides of an edition but means two things, and what to write.
+const MEANING: &[(Edition, &str, &str)] = &[
+    (E2021, "array_into_iter", "call `.iter()` or `IntoIterator::into_iter(..)`"),
+    (E2021, "rust_2021_incompatible_closure_captures", "give the captured field a variable"),
+    (E2021, "rust_2021_incompatible_or_patterns", "write `pat_param`"),
+    (E2021, "rust_2021_prelude_collisions", "name the method's trait"),
+    (E2024, "boxed_slice_into_iter", "call `.iter()` or `IntoIterator::into_iter(..)`"),
+    (E2024, IF_LET, "write it as a `match`, or bind the value with `let` first"),
+    (E2024, "never_type_fallback_flowing_into_unsafe", "name the type"),
+    (E2024, "rust_2024_prelude_collisions", "name the method's trait"),
+    (E2024, DROP_ORDER, "bind the block's last value with `let` first"),
+];
+pub const DROP_ORDER: &str = "tail_expr_drop_order";
+pub const IF_LET: &str = "if_let_rescope";
+
+/// For a lint on a change of meaning: the edition that made it, and what to write instead.
+pub fn change(lint: &Diagnostic) -> Option<(Edition, &'static str)> {
+    MEANING
+        .iter()
+        .find(|(_, name, _)| *name == code(lint))
+        .map(|&(since, _, remedy)| (since, remedy))
+}
+
+pub fn syntax_lints(old: Edition, new: Edition) -> Vec<String> {
+    forcing(between(SYNTAX.iter().copied(), old, new))
+}
+
+pub fn meaning_lints(old: Edition, new: Edition) -> Vec<String> {
+    forcing(between(MEANING.iter().map(|&(since, lint, _)| (since, lint)), old, new))
+}
+
+/// The lints for the editions after `old`, up to `new`.
+fn between(
+    lints: impl Iterator<Item = (Edition, &'static str)>,
+    old: Edition,
+    new: Edition,
+) -> impl Iterator<Item = &'static str> {
+    let crossed = lints.filter(move |&(since, _)| old < since && since <= new);
+    crossed.flat_map(|(_, names)| names.split(' '))
+}

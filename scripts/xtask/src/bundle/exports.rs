@@ -1,0 +1,58 @@
+//! The macros that libraries export, and who invokes them.
+//!
+//! In such a macro, `crate` and `feature = "x"` mean those of the crate that invokes it. A bundle
+//! is one crate, so they can be given only one meaning.
+
+use crate::source::tokens::{self, attributes_before, starts_with, Place};
+use crate::source::Text;
+use anyhow::Result;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// A crate, and the name of a macro that it exports.
+type Export = (usize, String);
+
+pub struct Callers(BTreeMap<Export, BTreeSet<usize>>);
+
+impl Callers {
+    /// This goes by name, so it may find too many, which at worst leads to a refusal.
+    pub fn new(texts: &[Text]) -> Result<Self> {
+        let trees = texts.iter().map(tokens::parse).collect::<Result<Vec<_>>>()?;
+        let all: Vec<_> = trees.iter().map(|tree| tokens::places(tree)).collect();
+        let places = || (0..).zip(&all).flat_map(|(at, all)| all.iter().map(move |one| (at, one)));
+        let exports = places().filter(|(_, place)| export_attribute(place).is_some());
+        let mut callers =
+            Self(exports.map(|(at, place)| ((at, place.rest[2].text.into()), [].into())).collect());
+
+        let is_use =
+            |place: &Place| starts_with(place.rest, "_ !") || starts_with(place.rest, "_ as");
+        let uses: Vec<_> = places().filter(|(_, place)| is_use(place)).collect();
+        // One exported macro passes its callers on to those that it invokes.
+        loop {
+            let before = callers.0.clone();
+            for (krate, place) in &uses {
+                let found = callers.known(*krate, place);
+                let named = callers.0.iter_mut().filter(|(export, _)| place.token().is(&export.1));
+                named.for_each(|(_, callers)| callers.extend(&found));
+            }
+            if callers.0 == before {
+                return Ok(callers);
+            }
+        }
+    }
+
+    /// The crates in which the code at `place` of `krate` ends up. There is at least one.
+    pub fn of(&self, krate: usize, place: &Place) -> BTreeSet<usize> {
+        Some(self.known(krate, place)).filter(|found| !found.is_empty()).unwrap_or([krate].into())
+    }
+
+    fn known(&self, krate: usize, place: &Place) -> BTreeSet<usize> {
+        let callers = place.definition.and_then(|name| self.0.get(&(krate, name.text.to_owned())));
+        callers.cloned().unwrap_or([krate].into())
+    }
+}
+
+/// The `#[macro_export]` of the definition that starts at `place`.
+pub fn export_attribute<'a>(place: &Place<'a>) -> Option<tokens::Attribute<'a>> {
+    let attributes = starts_with(place.rest, "macro_rules ! _ _").then_some(place.before)?;
+    attributes_before(attributes).0.into_iter().find(|it| starts_with(it.content, "macro_export"))
+}

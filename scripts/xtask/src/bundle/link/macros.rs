@@ -1,0 +1,97 @@
+//! Stands in for `#[macro_export]`, which would put a library's macro at the root of the bundle.
+//!
+//! The definition keeps its name and its textual scope. An import beside it gives it a path, and
+//! each enclosing module hands that up to the library's root.
+
+use crate::bundle::exports::export_attribute;
+use crate::source::tokens::{self, attributes_before, ends_with, extent, invocation, starts_with};
+use crate::source::tokens::{Place, Token};
+use crate::source::{Edits, Text};
+
+/// Starts the name of the module that imports a macro. There, its name can mean nothing else.
+pub const EXPORT: &str = "exported_macro_";
+
+/// An exported macro, and the modules that it is in, outermost first.
+struct Definition<'a> {
+    place: Place<'a>,
+    modules: Vec<Place<'a>>,
+}
+
+/// `use warn;` would be ambiguous, so a macro of such a name is defined under another.
+pub fn is_like_an_attribute(name: &str) -> bool {
+    "allow cold deny doc expect forbid ignore inline link path repr used warn"
+        .split(' ')
+        .any(|it| it == name)
+}
+
+/// The name of each macro that a crate exports, and its new path from the crate's root.
+pub fn exported(tokens: &[Token]) -> Vec<(String, String)> {
+    let names = definitions(tokens).into_iter().map(|found| found.place.rest[2].text);
+    names.map(|name| (name.to_owned(), format!("{}::{name}", holder(name)))).collect()
+}
+
+pub fn export(tokens: &[Token], text: &Text, root: &str, edits: &mut Edits) {
+    for Definition { place, modules } in definitions(tokens) {
+        let (Some(attribute), [_, _, name, rules, rest @ ..]) =
+            (export_attribute(&place), place.rest)
+        else {
+            continue;
+        };
+        edits.replace(extent(attribute.tokens), "#[allow(unused_macros)]");
+        if attribute.content.get(1).is_some_and(|list| list.text.contains("local_inner_macros")) {
+            for inner in tokens::places(&rules.inner) {
+                // `$name:ident !` in a pattern is no call.
+                let is_call = invocation(inner.rest)
+                    .is_some_and(|(name, _)| name != "ident" && !name.starts_with('$'));
+                if is_call && !ends_with(inner.before, "::") {
+                    edits.insert(inner.token().range.start, format!("${root}::"));
+                }
+            }
+        }
+
+        // Whatever turns the macro off on some system must turn its imports off too.
+        let owners = modules.iter().chain([&place]).flat_map(|owner| attributes_of(owner));
+        let conditions = owners.filter(|attribute| starts_with(attribute.content, "cfg"));
+        let cfgs: String =
+            conditions.map(|attribute| format!("{} ", &text[extent(attribute.tokens)])).collect();
+        let (holder, mut import) = (holder(name.text), name.text.to_owned());
+        if is_like_an_attribute(name.text) {
+            edits.insert(name.range.end, "_");
+            import = format!("{import}_ as {import}");
+        }
+        let mut end = rest.first().filter(|next| next.is(";")).unwrap_or(rules).range.end;
+        edits.insert(end, format!("\n{cfgs}#[allow(non_snake_case)] pub(crate) mod {holder} {{ pub(crate) use {import}; }}"));
+        for module in modules.iter().rev() {
+            end = module.rest[2].range.end;
+            edits.insert(
+                end,
+                format!("\n{cfgs}pub(crate) use self::{}::{holder};", module.rest[1].text),
+            );
+        }
+        edits.insert(end, format!("\n{cfgs}pub(crate) use self::{holder}::{};", name.text));
+    }
+}
+
+fn holder(name: &str) -> String {
+    format!("{EXPORT}{}", name.trim_start_matches("r#"))
+}
+
+fn attributes_of<'a>(item: &Place<'a>) -> Vec<tokens::Attribute<'a>> {
+    attributes_before(tokens::without_visibility(item.before)).0
+}
+
+fn definitions<'a>(tokens: &'a [Token<'a>]) -> Vec<Definition<'a>> {
+    let mut found = Vec::new();
+    for (before, rest) in (0..tokens.len()).map(|at| tokens.split_at(at)) {
+        let place = Place { before, rest, ..Place::default() };
+        if export_attribute(&place).is_some() {
+            found.push(Definition { place, modules: Vec::new() });
+        } else if starts_with(rest, "mod _ _") {
+            for mut inner in definitions(&rest[2].inner) {
+                inner.modules.insert(0, place);
+                found.push(inner);
+            }
+        }
+    }
+    found
+}

@@ -1,0 +1,132 @@
+//! Makes each library a module of the binary, and leaves it to the compiler to resolve names.
+//!
+//! ```text
+//! fn main() { common::run(..) }           the binary stays the root
+//! use crate::crates::main_deps::*;        every module ends with its crate's glob
+//! mod crates {
+//!     pub mod main_deps { pub use super::common; }
+//!     pub mod common { .. }
+//! }
+//! ```
+//!
+//! A glob ranks below every local item, import and type parameter, as a dependency's name does
+//! under Cargo. It ties with other globs, which is an error that [`settle_clashes`] repairs.
+
+mod clashes;
+mod macros;
+mod names;
+mod paths;
+
+use super::{exports::Callers, krate::Crate};
+use crate::source::tokens::{self, attribute, extent, starts_with, Kind, Token};
+use crate::source::{comments::Comments, Edits, Text};
+use anyhow::{Context, Result};
+pub use clashes::{involves_deps, settle_clashes};
+pub use macros::EXPORT;
+pub use names::Names;
+
+/// Attributes that mean nothing on a module, or something else.
+const ROOT_ONLY: &str = "cfg crate_name crate_type doc macro_use no_std type_length_limit";
+
+pub fn link(texts: &[Text], crates: &[Crate], callers: &Callers) -> Result<(Text, Names)> {
+    let trees = texts.iter().map(tokens::parse).collect::<Result<Vec<_>>>()?;
+    let names = Names::new(crates, &trees);
+    let (mut edited, mut recursion_limit) = (Vec::new(), None);
+    for (index, (text, tokens)) in texts.iter().zip(&trees).enumerate() {
+        let places = tokens::places(tokens);
+        let mut edits = Edits::default();
+        let comments = Comments::new(text, &places);
+        recursion_limit =
+            recursion_limit.max(root_attributes(tokens, index, &comments, &mut edits));
+        if index > 0 {
+            macros::export(tokens, text, &names.root(index), &mut edits);
+        }
+        paths::Paths { index, text, names: &names, callers }
+            .relocate(&places, &mut edits)
+            .with_context(|| format!("cannot bundle `{}`", crates[index]))?;
+        edited.push(text.clone());
+        edited[index].apply(edits);
+    }
+
+    let mut program = edited[0].clone();
+    let mut edits = Edits::default();
+    if let Some(limit) = recursion_limit {
+        edits.insert(0, format!("#![recursion_limit = \"{limit}\"]\n"));
+    }
+    if crates.len() > 1 {
+        let libraries = libraries(edited, crates, &names);
+        // A macro of the binary's root would be in scope in the modules after it.
+        let mut generated = trees.iter().flat_map(|tree| tokens::places(tree));
+        let may_define_macros = program.contains("macro_rules")
+            || generated.any(|place| place.is_in_macro() && place.token().is("macro_rules"));
+        match may_define_macros {
+            true => {
+                let start = end_of_inner_attributes(&tokens::parse(&program)?);
+                edits.splice(start..start, libraries);
+            }
+            false => edits.splice(program.len()..program.len(), libraries),
+        }
+    }
+    program.apply(edits);
+    Ok((program, names))
+}
+
+/// The module that holds all libraries, the user's own first.
+fn libraries(texts: Vec<Text>, crates: &[Crate], names: &Names) -> Text {
+    let origin = texts[0].origin(0);
+    let alloc = if names.uses_alloc { "\npub extern crate alloc;\n" } else { "" };
+    let mut all = Text::at(origin.clone(), format!("\nmod {} {{{alloc}", names.wrapper));
+    let mut texts: Vec<_> = texts.into_iter().enumerate().collect();
+    texts.sort_by_key(|&(index, _)| !crates[index].is_own());
+    for (index, text) in texts {
+        // Cargo, too, silences the warnings of other people's crates. Of a library of one's own,
+        // this binary uses only a part.
+        let allow = if crates[index].is_own() { "#[allow(unused)]" } else { "#[allow(warnings)]" };
+        let deps = names.deps_module(index).map(|module| format!("\n{allow}\n{module}\n"));
+        let deps = Text::at(text.origin(0), deps.unwrap_or_default());
+        if index > 0 {
+            all.push(
+                &text.wrapped(&format!("\n{allow}\npub mod {} {{\n", names.modules[index]), "}\n"),
+            );
+        }
+        all.push(&deps);
+    }
+    all.push(&Text::at(origin, "}\n".to_owned()));
+    all
+}
+
+/// Removes what cannot stay on a crate's root, and returns its recursion limit.
+fn root_attributes(
+    tokens: &[Token],
+    index: usize,
+    comments: &Comments,
+    edits: &mut Edits,
+) -> Option<u32> {
+    let mut limit = None;
+    for found in
+        (0..tokens.len()).filter_map(|at| attribute(&tokens[at..])).filter(|it| it.is_inner)
+    {
+        match found.content {
+            [name, _, value] if name.is("recursion_limit") => {
+                limit = value.text.trim_matches('"').parse().ok()
+            }
+            [name, ..] if name.is("no_std") => {}
+            [name, ..]
+                if index > 0
+                    && name.is_among(ROOT_ONLY)
+                    && !starts_with(found.content, "doc =") => {}
+            _ => continue,
+        }
+        edits.remove(comments.alone(extent(found.tokens)));
+    }
+    limit
+}
+
+fn end_of_inner_attributes(tokens: &[Token]) -> usize {
+    let end = |at: usize| match attribute(&tokens[at..]) {
+        Some(found) => found.is_inner.then(|| extent(found.tokens).end),
+        None => (tokens[at].kind == Kind::DocComment && tokens[at].text[2..].starts_with('!'))
+            .then_some(tokens[at].range.end),
+    };
+    (0..tokens.len()).rev().find_map(end).unwrap_or(0)
+}

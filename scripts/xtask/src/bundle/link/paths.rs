@@ -1,0 +1,131 @@
+//! Edits what a module cannot say as a crate did: `crate`, `::dependency` and `extern crate`.
+//! Each is told by its keyword or punctuation, so no name has to be resolved.
+
+use super::names::Names;
+use crate::bundle::exports::Callers;
+use crate::source::tokens::{self, attributes_before, ends_with, extent, starts_with, Place};
+use crate::source::{Edits, Text};
+use anyhow::{ensure, Result};
+
+pub struct Paths<'a> {
+    pub index: usize,
+    pub text: &'a Text,
+    pub names: &'a Names,
+    pub callers: &'a Callers,
+}
+
+impl Paths<'_> {
+    pub fn relocate(&self, places: &[Place], edits: &mut Edits) -> Result<()> {
+        let Self { index, names, .. } = *self;
+        let glob = |user: usize| {
+            let import = format!("#[allow(unused_imports)] use {}::*;\n", names.deps(user));
+            names.deps_module(user).and(Some(import))
+        };
+        for place in places.iter().filter(|place| place.argument_of != Some("stringify")) {
+            match place.rest {
+                [keyword, scope, ..]
+                    if keyword.is("pub")
+                        && matches!(&scope.inner[..], [only] if only.is("crate")) =>
+                {
+                    // It reaches no further than before, or other crates might see new methods.
+                    if let Some(root) = self.callers_root(place)? {
+                        edits.replace(scope.range.clone(), format!("(in {root})"));
+                    }
+                }
+                [keyword, ..] if keyword.is("crate") && !ends_with(place.before, "extern") => {
+                    if let Some(root) = self.callers_root(place)? {
+                        edits.replace(keyword.range.clone(), root);
+                    }
+                }
+                [variable, ..]
+                    if variable.text.strip_prefix('$').map(str::trim) == Some("crate") =>
+                {
+                    edits.insert(variable.range.end, &names.root(index)["crate".len()..]);
+                }
+                [colons, name, ..] if colons.is("::") && starts_path(place) => {
+                    if let Some(deps) = self.deps_with(place, name.text) {
+                        edits.insert(
+                            colons.range.start,
+                            format!("{}{deps}", self.gap(colons.range.start)),
+                        );
+                    }
+                }
+                rest if starts_with(rest, "extern crate _") => self.extern_crate(place, edits),
+                [keyword, _, body, ..] if keyword.is("mod") && body.is_block() => {
+                    if self.may_need_glob(place) {
+                        let globs = self.callers.of(index, place).into_iter().filter_map(glob);
+                        edits.insert(body.range.end - 1, globs.collect::<String>());
+                    }
+                }
+                _ => {}
+            }
+        }
+        edits.insert(self.text.len(), glob(index).unwrap_or_default());
+        Ok(())
+    }
+
+    /// What `crate` has to become here. `None` in the binary, where it stays.
+    fn callers_root(&self, place: &Place) -> Result<Option<String>> {
+        let callers = self.callers.of(self.index, place);
+        ensure!(
+            callers.len() == 1,
+            "{}: several crates invoke this macro, and `crate` means another in each; \
+             write `$crate`, or pass the path as an argument",
+            self.text.origin(place.token().range.start)
+        );
+        Ok(callers.first().filter(|&&caller| caller > 0).map(|&caller| self.names.root(caller)))
+    }
+
+    /// A module that has the crate which `name` means here.
+    fn deps_with(&self, place: &Place, name: &str) -> Option<String> {
+        let mut users = self.callers.of(self.index, place).into_iter().chain([self.index]);
+        users.find(|&user| self.names.is_crate(user, name)).map(|user| self.names.deps(user))
+    }
+
+    /// The space that keeps a new word at `offset` from joining the one before.
+    fn gap(&self, offset: usize) -> &'static str {
+        if self.text[..offset].ends_with(char::is_alphanumeric) {
+            " "
+        } else {
+            ""
+        }
+    }
+
+    fn extern_crate(&self, place: &Place, edits: &mut Edits) {
+        let name = place.rest[2].text;
+        let path = match name {
+            "self" if self.index > 0 => Some(self.names.root(self.index)),
+            "self" | "alloc" => None,
+            _ => self.deps_with(place, name).map(|deps| format!("{deps}::{name}")),
+        };
+        let (attributes, _) = attributes_before(tokens::without_visibility(place.before));
+        let macro_use = attributes.iter().find(|it| starts_with(it.content, "macro_use"));
+        if let Some(macro_use) = macro_use.filter(|_| path.is_some() || self.index > 0) {
+            edits.replace(extent(macro_use.tokens), "#[allow(unused_imports)]");
+        }
+        if let Some(path) = path {
+            edits.replace(extent(&place.rest[..3]), format!("use {path}"));
+        }
+    }
+
+    /// In a macro's arguments and patterns every token may count, so none is added without need.
+    fn may_need_glob(&self, module: &Place) -> bool {
+        let is_imported = |inner: &Place| {
+            let name = inner.token().text;
+            self.names.is_crate(self.index, name) || self.names.is_macro(self.index, name)
+        };
+        module.argument_of.is_none()
+            || tokens::places(&module.rest[2].inner).iter().any(is_imported)
+    }
+}
+
+/// Whether the `::` at `place` starts a path, rather than continues one.
+fn starts_path(place: &Place) -> bool {
+    match place.before.last() {
+        // `Vec::<T>::name()` and `a > ::name::f()`: an associated item has no path below it.
+        Some(last) if last.is(">") => {
+            starts_with(place.rest, ":: _ ::") && !starts_with(place.rest, ":: _ :: <")
+        }
+        last => !last.is_some_and(|last| last.is_name()),
+    }
+}

@@ -1,0 +1,161 @@
+//! Gathers each crate's files into one text.
+
+mod attributes;
+mod extents;
+
+use super::embed::{fixed_string, start_of_std_macro};
+use super::{cfg::Cfgs, krate::Crate};
+use crate::rustc::{DoesNotCompile, Rustc};
+use crate::source::comments::Comments;
+use crate::source::tokens::{
+    self, attributes_before, ends_with, extent, invocation, starts_with, Token,
+};
+use crate::source::{Edits, Text};
+use crate::workspace::shown;
+use anyhow::{bail, ensure, Context, Result};
+use std::path::{Path, PathBuf};
+
+/// Deeper than any real crate nests its files: a file that includes itself ends here.
+const MAX_DEPTH: usize = 64;
+
+pub fn load(crates: &[Crate], rustc: &Rustc) -> Result<Vec<Text>> {
+    let load_crate = |(index, krate): (usize, &Crate)| {
+        let active = &[&rustc.judge_cfgs[..], &krate.cfgs].concat();
+        // A stand-in could not compile what is meant for the judge's system.
+        let cfgs = Cfgs { active, leaves_system: krate.is_own() || rustc.stands_in() };
+        let root = krate.target.src_path.as_std_path();
+        let text = Loader { krate, index, cfgs, depth: 0 }.file(root, folder_of(root));
+        text.with_context(|| format!("cannot bundle `{krate}`"))
+    };
+    crates.iter().enumerate().map(load_crate).collect()
+}
+
+#[derive(Clone, Copy)]
+struct Loader<'a> {
+    krate: &'a Crate,
+    index: usize,
+    cfgs: Cfgs<'a>,
+    depth: usize,
+}
+
+/// Where the modules that some tokens declare are found.
+#[derive(Clone)]
+struct Scope {
+    /// Where `name.rs` would be.
+    folder: PathBuf,
+    /// What `#[path]` is relative to.
+    path_base: PathBuf,
+    /// In a macro, a declaration may never take effect.
+    is_in_macro: bool,
+}
+
+/// One file while its modules and `include!`s are filled in.
+struct Filling<'a> {
+    loader: Loader<'a>,
+    text: &'a Text,
+    comments: Comments<'a>,
+    edits: Edits,
+}
+
+impl Loader<'_> {
+    /// A file with its modules, which are looked for in `folder`.
+    fn file(self, path: &Path, folder: PathBuf) -> Result<Text> {
+        ensure!(self.depth < MAX_DEPTH, "{} includes itself", shown(path));
+        let mut text = Text::read(path, self.index)?;
+        // First, since an inactive module need not exist.
+        text.apply(attributes::settle(&text, self.cfgs, self.krate.is_own())?);
+
+        let tokens = tokens::parse(&text)?;
+        let comments = Comments::new(&text, &tokens::places(&tokens));
+        let loader = Self { depth: self.depth + 1, ..self };
+        let mut filling = Filling { loader, text: &text, comments, edits: Edits::default() };
+        filling
+            .visit(&tokens, &Scope { folder, path_base: folder_of(path), is_in_macro: false })?;
+        let edits = filling.edits;
+        text.apply(edits);
+        Ok(text)
+    }
+}
+
+impl Filling<'_> {
+    fn visit(&mut self, tokens: &[Token], scope: &Scope) -> Result<()> {
+        for (index, token) in tokens.iter().enumerate() {
+            let (before, rest) = tokens.split_at(index);
+            if starts_with(rest, "mod _ _") && (rest[2].is(";") || rest[2].is_block()) {
+                self.module(before, rest, scope)?;
+            } else if let Some(("include", arguments)) = invocation(rest) {
+                self.include(before, rest, arguments)?;
+            } else if token.is_group() && !(token.is_block() && ends_with(before, "mod _")) {
+                let enters_macro = ends_with(before, "!") || ends_with(before, "macro_rules ! _");
+                let is_in_macro = scope.is_in_macro || enters_macro;
+                self.visit(&token.inner, &Scope { is_in_macro, ..scope.clone() })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn module(&mut self, before: &[Token], item: &[Token], scope: &Scope) -> Result<()> {
+        let (name, body) = (item[1].text.trim_start_matches("r#"), &item[2]);
+        let (attributes, _) = attributes_before(tokens::without_visibility(before));
+        let mut explicit = None;
+        if let Some(path) = attributes.iter().find(|found| starts_with(found.content, "path = _")) {
+            explicit = fixed_string(&path.content[2..], self.loader.krate).ok();
+            self.edits.remove(self.comments.alone(extent(path.tokens)));
+        }
+        let explicit = explicit.map(|path| scope.path_base.join(path));
+        if body.is_block() {
+            let folder = explicit.unwrap_or_else(|| scope.folder.join(name));
+            return self.visit(&body.inner, &Scope { path_base: folder.clone(), folder, ..*scope });
+        }
+
+        let in_folder = |folder: PathBuf| {
+            [folder.with_extension("rs"), folder.join("mod.rs")].map(|path| (path, folder.clone()))
+        };
+        let mut choices = match explicit {
+            Some(path) => vec![(path.clone(), folder_of(&path))],
+            None => in_folder(scope.folder.join(name)).to_vec(),
+        };
+        if scope.is_in_macro {
+            // A macro's module lies where the macro is invoked: here, or else most likely the root.
+            let root = folder_of(self.loader.krate.target.src_path.as_ref());
+            choices.extend(in_folder(root.join(name)));
+        }
+        let may_be_inactive =
+            scope.is_in_macro || attributes.iter().any(|found| starts_with(found.content, "cfg"));
+        match choices.iter().find(|(path, _)| path.is_file()) {
+            Some((path, folder)) => {
+                let file = self.loader.file(path, folder.clone())?;
+                self.edits.splice(body.range.clone(), file.wrapped(" {\n", "}"));
+            }
+            None if may_be_inactive => {}
+            None => {
+                let origin = self.text.origin(item[0].range.start);
+                let paths: Vec<_> = choices.iter().map(|(path, _)| shown(path)).collect();
+                let paths = paths.join(" or ");
+                bail!(DoesNotCompile(format!("{origin}: module `{name}` has no file {paths}")));
+            }
+        }
+        Ok(())
+    }
+
+    /// What names no file is left to the next stages, which know whose macro it is.
+    fn include(&mut self, before: &[Token], call: &[Token], arguments: &Token) -> Result<()> {
+        let Some(start) = start_of_std_macro(before, call) else { return Ok(()) };
+        let folder = folder_of(&self.text.origin(start).file.path);
+        let path = fixed_string(&arguments.inner, self.loader.krate).map(|path| folder.join(path));
+        let Some(path) = path.ok().filter(|path| path.is_file()) else { return Ok(()) };
+        let file = self.loader.file(&path, folder_of(&path))?;
+        if syn::parse_str::<syn::Expr>(&file).is_ok() && syn::parse_str::<syn::File>(&file).is_err()
+        {
+            self.edits.splice(start..arguments.range.end, file.wrapped("(", ")"));
+        } else {
+            let end = call.get(3).filter(|next| next.is(";")).unwrap_or(arguments).range.end;
+            self.edits.splice(start..end, file);
+        }
+        Ok(())
+    }
+}
+
+fn folder_of(file: &Path) -> PathBuf {
+    file.parent().unwrap_or(file).to_owned()
+}

@@ -1,0 +1,66 @@
+//! Whose an impl is. Nothing refers to the impl of a trait, so it stays while its owners do.
+
+use super::outline::{Kind, Node};
+use super::references::Reference;
+use crate::source::tokens::{extent, Place, Token};
+use std::ops::Range;
+
+/// `impl<..> TRAIT for TYPE`, wherever it is written. Bounds own nothing, and are left out.
+pub struct Header {
+    pub start: usize,
+    /// The trait and the type, or the type alone.
+    parts: Vec<Range<usize>>,
+    pub may_be_of_trait: bool,
+    /// Where the last segment of the first part's path starts.
+    pub trait_name: Option<usize>,
+}
+
+pub fn headers(places: &[Place]) -> Vec<Header> {
+    places.iter().filter(|place| place.token().is("impl")).filter_map(header).collect()
+}
+
+fn header(place: &Place) -> Option<Header> {
+    let ends = |token: &Token| token.is_block() || token.is("where") || token.is(";");
+    let tokens = place.rest[1..].split(ends).next()?;
+    let tokens = &tokens[length_of_generics(tokens)..];
+    let parts = tokens.splitn(2, |token| token.is("for"));
+    // `<A as B>::C` and a macro may stand for a type that has nothing to do with what they name.
+    let is_plain =
+        |part: &&[Token]| !part.is_empty() && !part.iter().any(|it| it.is("as") || it.is("!"));
+    let path = tokens.split(|token| token.is("<") || token.is("for")).next()?;
+    Some(Header {
+        start: place.token().range.start,
+        parts: parts.filter(is_plain).map(extent).collect(),
+        may_be_of_trait: tokens.iter().any(|token| token.is("for") || token.is("$")),
+        trait_name: path.last().map(|name| name.range.start),
+    })
+}
+
+fn length_of_generics(tokens: &[Token]) -> usize {
+    let mut depth = 0;
+    for (index, token) in tokens.iter().enumerate() {
+        let is_arrow = index > 0 && tokens[index - 1].is("-");
+        depth += i32::from(token.is("<")) - i32::from(token.is(">") && !is_arrow);
+        if depth == 0 {
+            return index + usize::from(index > 0);
+        }
+    }
+    tokens.len()
+}
+
+impl Header {
+    pub fn covers(&self, reference: &Reference) -> bool {
+        self.parts.iter().any(|part| part.contains(&reference.at))
+    }
+
+    /// The first item that each part names. A later one could be inferred from the impl itself,
+    /// and an alias says nothing of whether its type is in use.
+    pub fn owners(&self, references: &[&Reference], nodes: &[Node]) -> Vec<usize> {
+        let first = |part: &Range<usize>| {
+            let within = references.iter().filter(|reference| part.contains(&reference.at));
+            Some(within.min_by_key(|reference| reference.at)?.to)
+        };
+        let is_owner = |&id: &usize| matches!(nodes[id].kind, Kind::Type | Kind::Module);
+        self.parts.iter().filter_map(first).filter(is_owner).collect()
+    }
+}

@@ -1,0 +1,51 @@
+//! Temporary folders. All lie in one, which goes when the tool ends or is interrupted.
+
+use anyhow::{Context, Result};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::{fs, process, thread, time::Duration};
+use tempfile::TempDir;
+
+/// What shells report for Ctrl-C.
+const INTERRUPTED: i32 = 130;
+
+static ROOT: Mutex<Option<TempDir>> = Mutex::new(None);
+
+pub fn folder() -> Result<TempDir> {
+    let mut root = lock();
+    let root = match &mut *root {
+        Some(root) => root,
+        none => {
+            none.insert(TempDir::with_prefix("xtask-").context("cannot make a temporary folder")?)
+        }
+    };
+    Ok(TempDir::new_in(root)?)
+}
+
+/// Runs `work`, and leaves no folder behind however it ends.
+pub fn scoped<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    ctrlc::set_handler(|| {
+        let _no_new_folders = remove_all();
+        process::exit(INTERRUPTED)
+    })?;
+    let result = work();
+    drop(remove_all());
+    result
+}
+
+fn remove_all() -> MutexGuard<'static, Option<TempDir>> {
+    let mut guard = lock();
+    if let Some(root) = guard.take() {
+        // An interrupted compiler or program may write for a moment yet.
+        for _ in 0..100 {
+            if fs::remove_dir_all(&root).is_ok() {
+                break;
+            }
+            thread::sleep(Duration::from_millis(10));
+        }
+    }
+    guard
+}
+
+fn lock() -> MutexGuard<'static, Option<TempDir>> {
+    ROOT.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,96 @@
+//! The tables that the tool reads from manifests.
+
+use anyhow::{Context, Result};
+use cargo_metadata::{Edition, Package};
+use serde::Deserialize;
+use serde_json::Value;
+use std::collections::BTreeMap;
+
+/// `[workspace.metadata]`, over the built-in defaults.
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub struct Tables {
+    default_judge: String,
+    judges: BTreeMap<String, Judge>,
+}
+
+/// `[workspace.metadata.judges.NAME]`
+#[derive(Clone, Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub struct Judge {
+    #[serde(skip)]
+    pub name: String,
+    pub edition: Edition,
+    pub flags: Vec<String>,
+    pub target: String,
+    /// In bytes.
+    pub source_limit: usize,
+}
+
+/// `[package.metadata.judge]`
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields, default)]
+pub struct Settings {
+    pub problem: Option<String>,
+    pub time_limit_ms: u64,
+    pub memory_limit_mb: u64,
+    pub compare: Comparison,
+    pub default_features: bool,
+    pub features: Vec<String>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Comparison {
+    Lines,
+    Tokens,
+}
+
+impl Tables {
+    pub fn new(metadata: &Value) -> Result<Self> {
+        let mut tables: Value = toml::from_str(include_str!("defaults.toml"))?;
+        overlay(&mut tables, metadata);
+        Self::deserialize(tables).context("cannot read the tables in [workspace.metadata]")
+    }
+
+    pub fn judge(&self, name: Option<&str>) -> Result<Judge> {
+        let name = name.unwrap_or(&self.default_judge);
+        let known = self.judges.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
+        let judge = self.judges.get(name);
+        let judge = judge.with_context(|| format!("no judge is named `{name}`; known: {known}"))?;
+        Ok(Judge { name: name.to_owned(), ..judge.clone() })
+    }
+}
+
+fn overlay(base: &mut Value, changes: &Value) {
+    match (base, changes) {
+        (_, Value::Null) => {}
+        (Value::Object(base), Value::Object(changes)) => {
+            for (key, change) in changes {
+                overlay(base.entry(key).or_insert(Value::Null), change);
+            }
+        }
+        (base, change) => *base = change.clone(),
+    }
+}
+
+impl Settings {
+    pub fn of(package: &Package) -> Result<Self> {
+        let settings = Option::<Self>::deserialize(&package.metadata["judge"])
+            .with_context(|| format!("cannot read [package.metadata.judge] of `{}`", package.name));
+        Ok(settings?.unwrap_or_default())
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            problem: None,
+            time_limit_ms: 2000,
+            memory_limit_mb: 256,
+            compare: Comparison::Lines,
+            default_features: true,
+            features: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Which comments belong to a piece of code, and so go when it is removed.
+
+use super::tokens::{atoms, Place};
+use std::ops::Range;
+
+pub struct Comments<'a> {
+    text: &'a str,
+    atoms: Vec<Range<usize>>,
+}
+
+impl<'a> Comments<'a> {
+    pub fn new(text: &'a str, places: &[Place]) -> Self {
+        Self { text, atoms: atoms(places) }
+    }
+
+    /// `code` with the comments directly above it, and the one that ends its line.
+    pub fn around(&self, code: Range<usize>) -> Range<usize> {
+        let (above, below) = (self.breaks_before(code.start), self.breaks_after(code.end));
+        let (Some(&first), Some(&last)) = (above.first(), below.first()) else {
+            return self.alone(code);
+        };
+        // A blank line parts the code from a heading further up.
+        let is_blank = |line: &&[usize]| self.text[line[0]..line[1]].trim().is_empty();
+        let blank_above = above.windows(2).rfind(is_blank).map(|line| line[1]);
+        let blank_below = below.windows(2).next().filter(is_blank).map(|line| line[1]);
+        let start = blank_above.unwrap_or(first);
+        let opens_block = start == 0 || self.text[..start].trim_end().ends_with('{');
+        match blank_below {
+            Some(end) if blank_above.is_some() || opens_block => start..end,
+            _ => start..last,
+        }
+    }
+
+    /// `code` with its line if it has that to itself, and otherwise with the spaces behind it.
+    pub fn alone(&self, code: Range<usize>) -> Range<usize> {
+        let before = self.text[..code.start].trim_end_matches([' ', '\t']);
+        let after = self.text[code.end..].trim_start_matches([' ', '\t']);
+        let end = self.text.len() - after.len();
+        if (before.is_empty() || before.ends_with('\n')) && after.starts_with('\n') {
+            before.len()..end + 1
+        } else if before.len() < code.start
+            || before.is_empty()
+            || before.ends_with(['\n', '(', '[', '{'])
+        {
+            code.start..end
+        } else {
+            code
+        }
+    }
+
+    fn breaks_before(&self, offset: usize) -> Vec<usize> {
+        match self.atoms.partition_point(|atom| atom.end <= offset) {
+            0 => [vec![0], self.line_starts(0..offset)].concat(),
+            count => self.line_starts(self.atoms[count - 1].end..offset),
+        }
+    }
+
+    fn breaks_after(&self, offset: usize) -> Vec<usize> {
+        let next = self.atoms.get(self.atoms.partition_point(|atom| atom.start < offset));
+        self.line_starts(offset..next.map_or(self.text.len(), |next| next.start))
+    }
+
+    /// Where lines start between two tokens, other than within a block comment.
+    fn line_starts(&self, gap: Range<usize>) -> Vec<usize> {
+        let bytes = &self.text.as_bytes()[..gap.end];
+        let (mut starts, mut depth, mut offset) = (Vec::new(), 0, gap.start);
+        while offset < gap.end {
+            let (length, nesting) = match &bytes[offset..] {
+                [b'/', b'*', ..] => (2, 1),
+                [b'*', b'/', ..] => (2, -1),
+                line @ [b'/', b'/', ..] if depth == 0 => {
+                    (line.iter().take_while(|&&byte| byte != b'\n').count(), 0)
+                }
+                _ => (1, 0),
+            };
+            starts.extend((depth == 0 && bytes[offset] == b'\n').then_some(offset + 1));
+            offset += length;
+            depth += nesting;
+        }
+        starts
+    }
+}

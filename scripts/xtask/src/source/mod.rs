@@ -1,0 +1,8 @@
+//! Rust source as text to edit: its tokens, its comments, and where each byte was written.
+
+pub mod comments;
+pub mod report;
+mod text;
+pub mod tokens;
+
+pub use text::{Edits, Origin, Text};

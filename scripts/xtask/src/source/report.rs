@@ -1,0 +1,67 @@
+//! Shows the compiler's messages about an edited text at the files that it was made from.
+
+use super::text::{Origin, Text};
+use crate::{rustc::trail, workspace::shown};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
+use std::{ops::Range, rc::Rc};
+
+pub fn render(diagnostic: &Diagnostic, text: &Text) -> String {
+    // The annotations borrow these.
+    let messages: Vec<_> = std::iter::once(diagnostic)
+        .chain(&diagnostic.children)
+        .map(|message| (message, marks(message, text)))
+        .collect();
+    let mut groups: Vec<Group> = Vec::new();
+    for (message, marks) in &messages {
+        let level = match message.level {
+            DiagnosticLevel::Warning => Level::WARNING,
+            DiagnosticLevel::Note => Level::NOTE,
+            DiagnosticLevel::Help => Level::HELP,
+            _ => Level::ERROR,
+        };
+        if let Some(group) = groups.pop_if(|_| marks.is_empty()) {
+            groups.push(group.element(level.message(&message.message)));
+            continue;
+        }
+        let title = match &message.code {
+            Some(code) if code.code.starts_with('E') => {
+                level.primary_title(&message.message).id(&code.code)
+            }
+            _ => level.primary_title(&message.message),
+        };
+        let snippets = marks.chunk_by(|a, b| Rc::ptr_eq(&a.0.file, &b.0.file)).map(|marks| {
+            let file = &marks[0].0.file;
+            let annotations = marks.iter().map(|(_, annotation)| annotation.clone());
+            Snippet::source(&file.text).path(shown(&file.path)).annotations(annotations)
+        });
+        groups.push(title.elements(snippets));
+    }
+    Renderer::plain().render(&groups) + "\n"
+}
+
+/// What a message underlines, the primary places first.
+fn marks<'a>(message: &'a Diagnostic, text: &Text) -> Vec<(Origin, Annotation<'a>)> {
+    let mark = |range: Range<usize>, kind: AnnotationKind, label: Option<String>| {
+        let (first, last) = (text.origin(range.start), text.origin(range.end.max(1) - 1));
+        let source = &first.file.text;
+        let end = if Rc::ptr_eq(&first.file, &last.file) { last.offset + 1 } else { 0 };
+        let start = source.floor_char_boundary(first.offset);
+        let annotation = kind.span(start..source.ceil_char_boundary(end.max(start))).label(label);
+        (first, annotation)
+    };
+    let (primary, others): (Vec<_>, Vec<_>) = message.spans.iter().partition(|s| s.is_primary);
+    let mut marks = Vec::new();
+    for span in primary.into_iter().chain(others) {
+        let kind = if span.is_primary { AnnotationKind::Primary } else { AnnotationKind::Context };
+        let suggestion = span.suggested_replacement.as_ref().filter(|new| !new.is_empty());
+        let label = suggestion.map(|new| format!("`{}`", new.trim())).or(span.label.clone());
+        let mut trail = trail(span);
+        let Some(written) = trail.next() else { continue };
+        let call = trail.last().filter(|call| span.is_primary && !call.contains(&written.start));
+        marks.push(mark(written, kind, label));
+        let label = "in this macro invocation".to_owned();
+        marks.extend(call.map(|call| mark(call, AnnotationKind::Context, Some(label))));
+    }
+    marks
+}

@@ -1,0 +1,228 @@
+//! Token trees that point into their text. Unlike a syntax tree, they reach inside macros.
+
+use super::text::Text;
+use crate::rustc::DoesNotCompile;
+use anyhow::Result;
+use proc_macro2::{Delimiter, LexError, TokenStream, TokenTree};
+use std::ops::Range;
+
+/// Words after which `::` starts a path, and `!` is a negation.
+const KEYWORDS: &str =
+    "as break const dyn else for if impl in let match move mut pub return use where while";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Word,
+    /// `$name`, or `$crate`.
+    Variable,
+    Lifetime,
+    Literal,
+    /// One character, or `::`.
+    Punct,
+    DocComment,
+    Group(Delimiter),
+}
+
+pub struct Token<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
+    pub range: Range<usize>,
+    /// What a group holds.
+    pub inner: Vec<Token<'a>>,
+}
+
+/// A token among its neighbours.
+#[derive(Clone, Copy, Default)]
+pub struct Place<'a> {
+    pub before: &'a [Token<'a>],
+    /// From the token itself to the end of its group.
+    pub rest: &'a [Token<'a>],
+    /// The name of the outermost `macro_rules!` that it is in.
+    pub definition: Option<&'a Token<'a>>,
+    /// The innermost macro that it is an argument or a pattern of, where every token may count.
+    pub argument_of: Option<&'a str>,
+}
+
+pub fn parse(text: &Text) -> Result<Vec<Token<'_>>> {
+    let stream = text.parse().map_err(|error: LexError| {
+        let origin = text.origin(error.span().byte_range().start);
+        DoesNotCompile(format!("{origin}: an unmatched bracket or quote, or a stray character"))
+    })?;
+    Ok(convert(stream, text))
+}
+
+fn convert(stream: TokenStream, source: &str) -> Vec<Token<'_>> {
+    let mut tokens: Vec<Token> = Vec::new();
+    for tree in stream {
+        let mut range = tree.span().byte_range();
+        let last = tokens.last();
+        // A doc comment comes as the tokens of an attribute, all with its span.
+        if last.is_some_and(|last| last.range.end > range.start) {
+            continue;
+        }
+        let follows = |text: &str| last.is_some_and(|last| last.is(text));
+        let touches = last.is_some_and(|last| last.range.end == range.start);
+        let (kind, joins_last) = match &tree {
+            TokenTree::Group(group) => (Kind::Group(group.delimiter()), false),
+            TokenTree::Ident(_) if follows("$") => (Kind::Variable, true),
+            TokenTree::Ident(_) if follows("'") => (Kind::Lifetime, true),
+            TokenTree::Ident(_) => (Kind::Word, false),
+            TokenTree::Literal(_) => (Kind::Literal, false),
+            TokenTree::Punct(_) if range.len() > 1 => (Kind::DocComment, false),
+            TokenTree::Punct(mark) => {
+                (Kind::Punct, mark.as_char() == ':' && follows(":") && touches)
+            }
+        };
+        if let Some(last) = tokens.pop_if(|_| joins_last) {
+            range.start = last.range.start;
+        }
+        let inner = match tree {
+            TokenTree::Group(group) => convert(group.stream(), source),
+            _ => Vec::new(),
+        };
+        tokens.push(Token { kind, text: &source[range.clone()], range, inner });
+    }
+    tokens
+}
+
+impl Token<'_> {
+    pub fn is(&self, text: &str) -> bool {
+        self.text == text
+    }
+
+    /// Whether it is one of the `words`, which are separated by spaces.
+    pub fn is_among(&self, words: &str) -> bool {
+        self.kind == Kind::Word && words.split(' ').any(|word| self.is(word))
+    }
+
+    /// Whether it could be a segment of a path, or a macro's name.
+    pub fn is_name(&self) -> bool {
+        self.kind == Kind::Variable || self.kind == Kind::Word && !self.is_among(KEYWORDS)
+    }
+
+    pub fn is_group(&self) -> bool {
+        matches!(self.kind, Kind::Group(_))
+    }
+
+    pub fn is_block(&self) -> bool {
+        self.kind == Kind::Group(Delimiter::Brace)
+    }
+}
+
+/// Whether `tokens` starts with the words of `pattern`, in which `_` stands for any token.
+pub fn starts_with(tokens: &[Token], pattern: &str) -> bool {
+    let mut tokens = tokens.iter();
+    pattern.split(' ').all(|word| tokens.next().is_some_and(|token| word == "_" || token.is(word)))
+}
+
+pub fn ends_with(tokens: &[Token], pattern: &str) -> bool {
+    let start = tokens.len().saturating_sub(pattern.split(' ').count());
+    starts_with(&tokens[start..], pattern)
+}
+
+/// The bytes from the first of `tokens` to the last. There must be one.
+pub fn extent(tokens: &[Token]) -> Range<usize> {
+    tokens[0].range.start..tokens[tokens.len() - 1].range.end
+}
+
+/// The name and the arguments, if `tokens` starts with `name!(...)`.
+pub fn invocation<'a>(tokens: &'a [Token<'a>]) -> Option<(&'a str, &'a Token<'a>)> {
+    let [name, bang, arguments, ..] = tokens else { return None };
+    (bang.is("!") && arguments.is_group() && name.is_name()).then_some((name.text, arguments))
+}
+
+/// `#[content]` or `#![content]`.
+pub struct Attribute<'a> {
+    pub tokens: &'a [Token<'a>],
+    pub content: &'a [Token<'a>],
+    pub is_inner: bool,
+}
+
+/// The attribute that `tokens` starts with.
+pub fn attribute<'a>(tokens: &'a [Token<'a>]) -> Option<Attribute<'a>> {
+    tokens.first().filter(|token| token.is("#"))?;
+    let is_inner = tokens.get(1)?.is("!");
+    let tokens = tokens.get(..2 + usize::from(is_inner))?;
+    let brackets = tokens.last().filter(|group| group.kind == Kind::Group(Delimiter::Bracket))?;
+    Some(Attribute { tokens, content: &brackets.inner, is_inner })
+}
+
+/// The outer attributes of an item that starts after `before`, and how many tokens precede them.
+pub fn attributes_before<'a>(mut before: &'a [Token<'a>]) -> (Vec<Attribute<'a>>, usize) {
+    let mut found = Vec::new();
+    loop {
+        let is_outer_doc = |last: &Token| last.kind == Kind::DocComment && last.text[2..3] != *"!";
+        let (rest, last_two) = before.split_at(before.len().saturating_sub(2));
+        if before.last().is_some_and(is_outer_doc) {
+            before = &before[..before.len() - 1];
+        } else if let Some(attribute) = attribute(last_two) {
+            found.push(attribute);
+            before = rest;
+        } else {
+            return (found, before.len());
+        }
+    }
+}
+
+/// `before` without the `pub` or `pub(...)` that it ends with.
+pub fn without_visibility<'a>(before: &'a [Token<'a>]) -> &'a [Token<'a>] {
+    match before {
+        [rest @ .., last] if last.is("pub") => rest,
+        [rest @ .., keyword, _] if keyword.is("pub") => rest,
+        _ => before,
+    }
+}
+
+/// Every token at every depth, in the order of the text.
+pub fn places<'a>(tokens: &'a [Token<'a>]) -> Vec<Place<'a>> {
+    let mut found = Vec::new();
+    gather(tokens, Place::default(), None, &mut found);
+    found
+}
+
+/// If `tokens` are the rules of a macro, `rules_of` is its name.
+fn gather<'a>(
+    tokens: &'a [Token<'a>],
+    outer: Place<'a>,
+    rules_of: Option<&'a str>,
+    found: &mut Vec<Place<'a>>,
+) {
+    for (index, token) in tokens.iter().enumerate() {
+        let (before, rest) = tokens.split_at(index);
+        let mut place = Place { before, rest, ..outer };
+        found.push(place);
+        if !token.is_group() {
+            continue;
+        }
+        let defined = before.last().filter(|_| ends_with(before, "macro_rules ! _"));
+        let invoked = index.checked_sub(2).and_then(|start| invocation(&tokens[start..]));
+        let matched_by = rules_of.filter(|_| starts_with(rest, "_ = >"));
+        place.definition = outer.definition.or(defined);
+        place.argument_of = invoked.map(|(name, _)| name).or(matched_by).or(outer.argument_of);
+        gather(&token.inner, place, defined.map(|name| name.text), found);
+    }
+}
+
+impl<'a> Place<'a> {
+    pub fn token(&self) -> &'a Token<'a> {
+        &self.rest[0]
+    }
+
+    pub fn is_in_macro(&self) -> bool {
+        self.definition.is_some() || self.argument_of.is_some()
+    }
+}
+
+/// The bytes of each token and bracket, in order. Between them lie only blanks and plain comments.
+pub fn atoms(places: &[Place]) -> Vec<Range<usize>> {
+    let mut atoms = Vec::new();
+    for token in places.iter().map(Place::token) {
+        let Range { start, end } = token.range;
+        match token.is_group() {
+            true => atoms.extend([start..start + 1, end - 1..end]),
+            false => atoms.push(start..end),
+        }
+    }
+    atoms.sort_by_key(|atom| atom.start);
+    atoms
+}
