@@ -1,6 +1,6 @@
 //! Newer instructions, chosen at run time because a judge passes no `target-cpu` flag.
 
-/// Runs `work` compiled for AVX2, BMI and POPCNT if this processor has them.
+/// Runs `work` compiled for AVX2, BMI, LZCNT and POPCNT if this processor has them.
 ///
 /// Only inlined code gains, so mark the closure and its hot callees `#[inline(always)]`.
 ///
@@ -15,13 +15,14 @@
 pub fn accelerated<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
     {
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
         unsafe fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
         if is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
             && is_x86_feature_detected!("popcnt")
         {
             // SAFETY: every feature that `with_avx2` enables was just detected.

@@ -1,10 +1,13 @@
 //! The `--explain` flag, and the text layout that explanations share.
 
-use crate::cli::{Output, Program, ReadStep, WriteStep};
+use crate::cli::{Mode, Output, Program, ReadStep, WriteStep};
 use std::fmt::Write;
 use std::{io, process::ExitCode};
 
-const FLAG: &str = "--explain";
+/// The mode that `--explain` chooses.
+pub const fn mode(run: &dyn Fn(&Program) -> ExitCode) -> Mode<'_> {
+    Mode { flag: "--explain", effect: "the reasoning comes before the answer", run }
+}
 
 impl Program<'_> {
     /// Handles the arguments of a program that can explain itself: with `--explain` it runs
@@ -21,13 +24,7 @@ impl Program<'_> {
     /// assert!(handled.is_none(), "this example is run with no arguments");
     /// ```
     pub fn explain<T>(&self, read: ReadStep<T>, write: WriteStep<T>) -> Option<ExitCode> {
-        let mut arguments = std::env::args_os().skip(1).peekable();
-        arguments.peek()?;
-        let help = &format!("{}\n\nWith {FLAG}, the reasoning comes before the answer.", self.help);
-        Some(match arguments.find(|argument| argument != FLAG) {
-            Some(other) => Program { name: self.name, help }.show_usage(&other),
-            None => self.solve(read, write),
-        })
+        self.follow_arguments(&[mode(&|program| program.solve(read, write))])
     }
 }
 

@@ -1,4 +1,4 @@
-//! What the submissions share: number input, buffered output and a prime sieve.
+//! What submissions share: fast input and output, and a prime sieve. Start with [`run`].
 
 pub mod cli;
 pub mod cpu;
@@ -8,3 +8,5 @@ pub mod input;
 pub mod memory;
 pub mod output;
 pub mod sieve;
+
+pub use cli::run;

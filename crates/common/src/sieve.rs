@@ -1,12 +1,23 @@
 //! A sieve of Eratosthenes on a mod-30 wheel: one byte for every 30 numbers.
 
-use crate::cpu::accelerated;
+use crate::{cpu::accelerated, memory::grow};
 
 // The numbers below 30 that 2, 3 and 5 do not divide. Each has a bit in every byte.
 const SPOKES: [u32; 8] = [1, 7, 11, 13, 17, 19, 23, 29];
 const SPOKE_SET: u32 = 1 << 1 | 1 << 7 | 1 << 11 | 1 << 13 | 1 << 17 | 1 << 19 | 1 << 23 | 1 << 29;
+// For each value of a byte, the spokes of its set bits.
+static SPOKES_IN: [[u8; 8]; 256] = {
+    let (mut table, mut entry) = ([[0; 8]; 256], 0usize);
+    while entry < 256 * 8 {
+        let (byte, bit) = (entry / 8, entry % 8);
+        // A clear bit's spoke is overwritten by the next one's, or is surplus.
+        table[byte][(byte & ((1 << bit) - 1)).count_ones() as usize] = SPOKES[bit] as u8;
+        entry += 1;
+    }
+    table
+};
 // Bytes before the wheel. Only the bits of 2, 3 and 5 are set there.
-const HEAD: usize = 64;
+const HEAD: usize = 1024;
 // Below this, ANDing a prime's pattern over every byte beats visiting its multiples.
 const DENSE: u32 = 128;
 // Bytes in one pattern: longer fits more primes in a pass, but costs more to draw.
@@ -27,16 +38,20 @@ pub struct Sieve {
 }
 
 impl Sieve {
+    /// The highest limit.
+    pub const MAX_LIMIT: u32 = 1_000_000_000;
+
     /// Sieves `0..=limit`. Panics above 10⁹. O(limit log log limit) time, `limit / 30` bytes.
     pub fn new(limit: u32) -> Self {
-        assert!(limit <= 1_000_000_000, "the sieve's limit is too large");
+        assert!(limit <= Self::MAX_LIMIT, "the sieve's limit is too large");
         let root = f64::from(limit).sqrt() as u32;
         let factors: Vec<u32> =
             if root < 7 { Vec::new() } else { Self::new(root).primes().skip(3).collect() };
         let (dense, sparse) = factors.split_at(factors.partition_point(|&prime| prime < DENSE));
         let length = limit as usize / 30 + 1;
         // The slack lets every prime finish its last period.
-        let mut bytes = vec![u8::MAX; HEAD + length + root as usize + 8];
+        let mut bytes = Vec::new();
+        grow(&mut bytes, HEAD + length + root as usize + 8, u8::MAX);
         let (head, wheel) = bytes.split_at_mut(HEAD);
         accelerated(
             #[inline(always)]
@@ -67,8 +82,11 @@ impl Sieve {
 
     /// The bit of [`Self::into_bytes`] that tells whether `n` is prime. A prime shares it with no
     /// other number. It takes no table and no branch, so a loop of calls is vectorised.
+    ///
+    /// Panics from 2³⁰, which is above any limit.
     #[inline(always)]
     pub fn slot(n: u32) -> u32 {
+        assert!(n < 1 << 30, "the number is beyond any sieve");
         // Happily, 8/30 of each spoke rounds down to its index.
         let spoke = n * 4 / 15;
         let on_wheel = SPOKE_SET >> (n - spoke / 8 * 30) & 1 != 0;
@@ -91,6 +109,31 @@ impl Sieve {
     /// ```
     pub fn into_bytes(self) -> Vec<u8> {
         self.bytes
+    }
+
+    /// The same as collecting [`Self::primes`], but with no branch for each, and three times as fast.
+    pub fn list(&self) -> Vec<u32> {
+        accelerated(
+            #[inline(always)]
+            || {
+                let count = self.bytes.iter().map(|byte| byte.count_ones() as usize).sum();
+                let (mut primes, mut next) = (vec![0; count + SPOKES.len()], 0);
+                for prime in self.primes().take_while(|&prime| prime < 7) {
+                    primes[next] = prime;
+                    next += 1;
+                }
+                for (turn, &byte) in self.bytes[HEAD..].iter().enumerate() {
+                    // All eight are written, and the next byte overwrites those that are surplus.
+                    let spokes = SPOKES_IN[usize::from(byte)];
+                    let numbers: [u32; 8] =
+                        std::array::from_fn(|at| 30 * turn as u32 + u32::from(spokes[at]));
+                    primes[next..][..8].copy_from_slice(&numbers);
+                    next += byte.count_ones() as usize;
+                }
+                primes.truncate(count);
+                primes
+            },
+        )
     }
 
     /// The primes in rising order, in time linear in the table.
@@ -116,17 +159,17 @@ impl Sieve {
 /// The multiples of a prime: eight bits that repeat every `prime` bytes of the wheel.
 struct Period {
     length: usize,
-    // Each multiple's byte, and the bits to keep there.
-    marks: [(u16, u8); 8],
+    // Each of the eight bits is hit once in a period: in this byte.
+    bytes: [u16; 8],
 }
 
 impl Period {
     fn new(prime: u32) -> Self {
-        let bits = SPOKES.map(|spoke| prime * spoke * 4 / 15);
-        Self {
-            length: prime as usize,
-            marks: bits.map(|bit| ((bit / 8) as u16, !(1 << (bit % 8)))),
+        let mut bytes = [0; 8];
+        for slot in SPOKES.map(|spoke| prime * spoke * 4 / 15) {
+            bytes[slot as usize % 8] = (slot / 8) as u16;
         }
+        Self { length: prime as usize, bytes }
     }
 
     /// Crosses off every whole period in `bytes`, and returns how many bytes they cover.
@@ -134,8 +177,8 @@ impl Period {
     fn cross_off(&self, bytes: &mut [u8]) -> usize {
         let mut covered = 0;
         for period in bytes.chunks_exact_mut(self.length) {
-            for (byte, keep) in self.marks {
-                period[usize::from(byte)] &= keep;
+            for (bit, byte) in self.bytes.into_iter().enumerate() {
+                period[usize::from(byte)] &= !(1 << bit);
             }
             covered += self.length;
         }

@@ -1,14 +1,25 @@
-//! Reads numbers from a stream, in constant memory.
+//! Reads numbers, words and lines from a stream.
+//!
+//! The bytes pass through `utf8` into the `cursor`'s buffer. Clean numbers are taken from there by
+//! a fast path, `integer` for one or `batch` for many, and all else by the careful `scanner`.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod batch;
+mod blanks;
+mod cursor;
+mod ends;
 mod error;
-mod plain;
+mod integer;
 mod scanner;
-mod source;
+mod token;
+mod utf8;
 
 pub use error::Error;
-use scanner::{Scanner, Token};
-use source::Source;
+use integer::Ahead;
+use scanner::Scanner;
 use std::io::Read;
+pub use token::FromToken;
 
 /// What a number means and which values it may take.
 ///
@@ -31,10 +42,11 @@ impl Field {
         Self { name, min, max }
     }
 
-    fn check(self, token: &Token) -> Result<u32, Error> {
+    fn read(self, scanner: &mut Scanner<impl Read>) -> Result<u32, Error> {
         let Self { name, min, max } = self;
-        let value = token.value.filter(|value| (min..=max).contains(value));
-        value.ok_or_else(|| token.instead_of(&format!("{name} from {min} to {max}")))
+        let value = scanner.token(true)?.and_then(u32::from_token);
+        let value = value.filter(|value| (min..=max).contains(value));
+        value.ok_or_else(|| scanner.instead_of(&format!("{name} from {min} to {max}")))
     }
 }
 
@@ -58,83 +70,150 @@ pub struct Rejection {
     pub expected: &'static str,
 }
 
-/// Reads unsigned numbers separated by blanks, from UTF-8 or marked UTF-16.
+/// Reads tokens that are separated by blanks, and lines, from UTF-8 or marked UTF-16.
+///
+/// Every call takes time linear in what it reads, and waits for no more input than that. Memory is
+/// constant, apart from a token or a line that is longer than the buffer.
 ///
 /// ```
-/// use common::input::{Field, Reader};
-///
-/// let mut reader = Reader::new(&b"3\r\n10 +20 030\r\n"[..]);
-/// let count = reader.number(Field::new("N", 1, 9))?;
-/// let mut sum = 0;
-/// reader.numbers(Field::new("a term", 0, 99), count as usize, |batch| {
-///     sum += batch.iter().sum::<u32>();
-///     Ok(())
-/// })?;
-/// assert_eq!(sum, 60);
-/// assert!(reader.finish(false)?.is_none());
+/// let mut input = common::input::Reader::new(&b"3\r\n-10 +20 030\r\nthe end\r\n"[..]);
+/// let count = input.read()?;
+/// assert_eq!(input.list::<i64>(count)?, [-10, 20, 30]);
+/// assert_eq!(input.line()?, "the end");
+/// assert!(!input.has_more()?);
 /// # Ok::<(), common::input::Error>(())
 /// ```
-pub struct Reader<R>(Scanner<R>);
+pub struct Reader<R> {
+    scanner: Scanner<R>,
+    ahead: Ahead,
+}
 
 impl<R: Read> Reader<R> {
     /// Wraps `input`, which needs no buffer of its own.
     pub fn new(input: R) -> Self {
-        Self(Scanner { source: Source::new(input), utf16: None })
+        Self { scanner: Scanner::new(input), ahead: Ahead::default() }
+    }
+
+    /// Reads the next token. Fails if there is none, or if it is not a `T`.
+    #[inline(always)]
+    pub fn read<T: FromToken>(&mut self) -> Result<T, Error> {
+        match T::FROM_I64.and_then(|from_i64| self.ahead.take(from_i64)) {
+            Some(value) => Ok(value),
+            None => self.read_slowly(),
+        }
+    }
+
+    #[inline(never)]
+    fn read_slowly<T: FromToken>(&mut self) -> Result<T, Error> {
+        let value = self.carefully(|scanner| {
+            let value = scanner.token(T::FROM_I64.is_some())?.and_then(T::from_token);
+            value.ok_or_else(|| scanner.instead_of(&T::expected()))
+        });
+        if T::FROM_I64.is_some() {
+            self.ahead.refill(&self.scanner.cursor);
+        }
+        value
+    }
+
+    /// Reads `count` tokens. Memory grows as they arrive, so a wrong `count` is only an error.
+    pub fn list<T: FromToken>(&mut self, count: usize) -> Result<Vec<T>, Error> {
+        let mut values = Vec::new();
+        for _ in 0..count {
+            values.push(self.read()?);
+        }
+        Ok(values)
+    }
+
+    /// Reads the rest of this line, or the next line if only blanks follow the last token, and
+    /// returns it without its line break. Fails at the end of the input, or if it is not UTF-8.
+    pub fn line(&mut self) -> Result<String, Error> {
+        self.carefully(Scanner::line)
+    }
+
+    /// Whether a token is left. It reads nothing, so a line keeps its indentation.
+    #[inline(always)]
+    pub fn has_more(&mut self) -> Result<bool, Error> {
+        Ok(self.ahead.has_integer() || self.carefully(Scanner::has_more)?)
     }
 
     /// Reads one number. Fails unless the next token is one within `field`.
     pub fn number(&mut self, field: Field) -> Result<u32, Error> {
-        field.check(&self.0.token()?)
+        self.carefully(|scanner| field.read(scanner))
     }
 
-    /// Passes `count` numbers to `accept`, in batches. Fails as [`Self::number`] does, or on a
-    /// rejection. Linear in the bytes read.
+    /// Passes `count` numbers to `accept`, in batches, which is the fastest way to read many.
+    /// Fails as [`Self::number`] does, or on a rejection.
+    ///
+    /// ```
+    /// use common::input::{Field, Reader};
+    ///
+    /// let (mut input, mut sum) = (Reader::new(&b"10 20 30"[..]), 0);
+    /// input.numbers(Field::new("a term", 0, 99), 3, |batch| {
+    ///     sum += batch.iter().sum::<u32>();
+    ///     Ok(())
+    /// })?;
+    /// assert_eq!(sum, 60);
+    /// # Ok::<(), common::input::Error>(())
+    /// ```
     pub fn numbers(
         &mut self,
         field: Field,
         count: usize,
         mut accept: impl FnMut(&[u32]) -> Result<(), Rejection>,
     ) -> Result<(), Error> {
-        let mut parser = plain::Parser::new();
-        let mut left = count;
-        while left > 0 {
-            let Scanner { source, utf16 } = &mut self.0;
-            let bytes = if utf16.is_none() { source.buffered() } else { &[] };
-            let (mut done, mut rejection) = (0, None);
-            loop {
-                let chunk = plain::chunk(&bytes[done..], left);
-                let Some(values) = parser.parse(chunk, field.min, field.max) else { break };
-                if let Err(why) = accept(values) {
-                    rejection = Some(why);
-                    break;
+        let (mut parser, mut left) = (batch::Parser::new(), count);
+        self.carefully(|scanner| {
+            while left > 0 {
+                let cursor = &mut scanner.cursor;
+                let length = batch::chunk_length(cursor.buffered(), left);
+                let Some(values) =
+                    parser.parse(cursor.with_margins(), length, field.min, field.max)
+                else {
+                    // Enough numbers to pay for the failed attempt, so that odd input stays linear.
+                    for _ in 0..left.min(1 + cursor.buffered().len().min(ends::CHUNK) / 8) {
+                        accept(&[field.read(scanner)?])
+                            .map_err(|why| scanner.instead_of(why.expected))?;
+                        left -= 1;
+                    }
+                    continue;
+                };
+                if let Err(Rejection { index, expected }) = accept(values) {
+                    // Rereads the batch up to that number, to learn its line.
+                    (0..=index).try_for_each(|_| scanner.token(true).map(drop))?;
+                    return Err(scanner.instead_of(expected));
                 }
-                done += chunk.len();
+                // Up to the blank, so that the rest of the line is still to come.
+                cursor.advance(length - 1);
                 left -= values.len();
             }
-            let tried = plain::CHUNK.min(bytes.len() - done);
-            source.line += plain::line_breaks(&bytes[..done]);
-            source.start += done;
-            if let Some(Rejection { index, expected }) = rejection {
-                // Rereads the batch up to that number, to learn its line.
-                let token = (0..=index).try_fold(Token::default(), |_, _| self.0.token())?;
-                return Err(token.instead_of(expected));
-            }
-            // Enough numbers to pay for the failed attempt, so that odd input stays linear.
-            for _ in 0..left.min(1 + tried / 8) {
-                let token = self.0.token()?;
-                accept(&[field.check(&token)?]).map_err(|why| token.instead_of(why.expected))?;
-                left -= 1;
-            }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     /// Ends the input and describes its first leftover token, if any. An `interactive` source
     /// is not waited for. Fails if the rest is unreadable or too large.
     pub fn finish(mut self, interactive: bool) -> Result<Option<Error>, Error> {
-        self.0.source.closed |= interactive;
-        let token = self.0.token()?;
-        self.0.source.drain()?;
-        Ok((!token.is_end()).then(|| token.instead_of("the end of the input")))
+        self.carefully(|scanner| {
+            if interactive {
+                scanner.cursor.close();
+            }
+            scanner.token(true)?;
+            let leftover =
+                (!scanner.found_the_end()).then(|| scanner.instead_of("the end of the input"));
+            // The rest still counts towards the size limit.
+            while let length @ 1.. = scanner.cursor.fill(1)?.len() {
+                scanner.cursor.advance(length);
+            }
+            Ok(leftover)
+        })
+    }
+
+    /// Every use of the scanner goes through here, which keeps it in step with `ahead`.
+    #[inline(never)]
+    fn carefully<T>(&mut self, work: impl FnOnce(&mut Scanner<R>) -> T) -> T {
+        self.ahead.hand_over(&mut self.scanner.cursor);
+        let result = work(&mut self.scanner);
+        self.ahead.catch_up(&self.scanner.cursor);
+        result
     }
 }

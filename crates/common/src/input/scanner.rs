@@ -1,108 +1,177 @@
-//! The careful path: one character at a time, whatever the encoding or spacing.
+//! The careful path: tokens and lines of any length, whatever the spacing. Only it words errors.
 
-use super::{source::Source, Error};
+use super::cursor::{Cursor, CAPACITY};
+use super::error::Error;
+use memchr::memchr2;
 use std::io::Read;
 
 const CTRL_Z: char = '\x1a';
-// How many characters of a token an error shows.
+/// How many characters of a token an error shows.
 const EXCERPT: usize = 24;
+/// Bytes enough for such an excerpt, and for any integer behind as many leading zeros.
+const KEPT: usize = 128;
 
-/// A run of characters between blanks. It is empty at the end of the input.
-#[derive(Default)]
-pub(super) struct Token {
-    // `None` unless it is a number that fits.
-    pub value: Option<u32>,
-    line: usize,
-    length: usize,
-    excerpt: [char; EXCERPT],
-}
-
-impl Token {
-    pub fn is_end(&self) -> bool {
-        self.length == 0
-    }
-
-    #[cold]
-    pub fn instead_of(&self, expected: &str) -> Error {
-        let text: String = self.excerpt.iter().take(self.length).collect();
-        let found = match self.length {
-            0 => "the end of the input".to_owned(),
-            1..=EXCERPT => format!("{text:?}"),
-            _ => format!("{text:?}..."),
-        };
-        Error::at(self.line, expected, &found)
-    }
-
-    fn push(&mut self, character: char) {
-        if let Some(place) = self.excerpt.get_mut(self.length) {
-            *place = character;
-        }
-        let starts_number = self.length == 0 || (self.length == 1 && self.excerpt[0] == '+');
-        let so_far = if starts_number { Some(0) } else { self.value };
-        self.value = so_far.and_then(|n| n.checked_mul(10)?.checked_add(character.to_digit(10)?));
-        self.length += 1;
-    }
-}
-
-pub(super) struct Scanner<R> {
-    pub source: Source<R>,
-    // How two bytes make a unit, once a byte-order mark has shown the input to be UTF-16.
-    pub utf16: Option<fn([u8; 2]) -> u16>,
+pub struct Scanner<R> {
+    pub cursor: Cursor<R>,
+    /// The last token: the characters between two blanks. It is empty at the end of the input.
+    token: Vec<u8>,
+    /// The line of a Ctrl-Z that stood before it.
+    ctrl_z_line: Option<usize>,
+    /// Where [`Self::has_more`] last saw a token start, plus 1.
+    seen: usize,
+    /// The blank lines that it had to pass on the way.
+    passed_lines: usize,
 }
 
 impl<R: Read> Scanner<R> {
-    /// Reads the next token and stops just behind it, so never inside a CRLF.
-    pub fn token(&mut self) -> Result<Token, Error> {
-        let (mut token, mut previous) = (Token::default(), ' ');
-        // Ctrl-Z is a blank only when nothing follows it.
-        let mut ctrl_z_line = None;
-        while let Some((blank, width)) = self.peek()?.filter(|next| is_blank(next.0)) {
-            match blank {
-                '\n' if previous == '\r' => {}
-                '\n' | '\r' => self.source.line += 1,
-                CTRL_Z => ctrl_z_line = ctrl_z_line.or(Some(self.source.line)),
-                _ => {}
+    pub fn new(input: R) -> Self {
+        let cursor = Cursor::new(input);
+        Self { cursor, token: Vec::new(), ctrl_z_line: None, seen: 0, passed_lines: 0 }
+    }
+
+    /// Reads the next token and stops just behind it; `None` if there is no proper one.
+    ///
+    /// An integer takes constant memory, however long it is: surplus leading zeros are dropped,
+    /// and what is too long all the same is not read to its end.
+    pub fn token(&mut self, is_integer: bool) -> Result<Option<&[u8]>, Error> {
+        self.token.clear();
+        self.ctrl_z_line = None;
+        while let Some((blank, width)) = self.peek(0)?.filter(|next| is_blank(next.0)) {
+            if blank == CTRL_Z && self.ctrl_z_line.is_none() {
+                self.ctrl_z_line = Some(self.cursor.line());
             }
-            self.source.start += width;
-            previous = blank;
+            self.cursor.advance(width);
         }
-        token.line = ctrl_z_line.unwrap_or(self.source.line);
-        while let Some((character, width)) = self.peek()?.filter(|next| !is_blank(next.0)) {
-            token.push(if ctrl_z_line.is_some() { CTRL_Z } else { character });
-            self.source.start += width;
-            if ctrl_z_line.is_some() || token.value.is_none() && token.length > EXCERPT {
+        while let Some((_, width)) = self.peek(0)?.filter(|next| !is_blank(next.0)) {
+            if self.ctrl_z_line.is_some() {
+                // Ctrl-Z is a blank only when nothing follows it.
+                self.token.push(CTRL_Z as u8);
+                return Ok(None);
+            }
+            let bytes = self.cursor.buffered();
+            let length =
+                width + bytes[width..].iter().take_while(|it| it.is_ascii_graphic()).count();
+            self.token.extend_from_slice(&bytes[..length]);
+            self.cursor.advance(length);
+            if is_integer && self.token.len() > KEPT {
+                let zeros = self.token[1..].iter().take_while(|&&byte| byte == b'0').count();
+                self.token.drain(zeros.min(KEPT / 2)..zeros);
+                if self.token.len() > KEPT {
+                    return Ok(None);
+                }
+            }
+        }
+        Ok((!self.token.is_empty()).then_some(&self.token))
+    }
+
+    /// The refusal of the last token.
+    #[cold]
+    pub fn instead_of(&self, expected: &str) -> Error {
+        Error::at(
+            self.ctrl_z_line.unwrap_or_else(|| self.cursor.line()),
+            expected,
+            &found(&self.token),
+        )
+    }
+
+    pub fn found_the_end(&self) -> bool {
+        self.token.is_empty()
+    }
+
+    /// Looks past the blanks without reading them, since [`Self::line`] may want them yet.
+    pub fn has_more(&mut self) -> Result<bool, Error> {
+        let mut ahead = 0;
+        while self.seen <= self.cursor.position() {
+            match self.peek(ahead)? {
+                None => return Ok(false),
+                Some((character, _)) if !is_blank(character) => {
+                    self.seen = self.cursor.position() + ahead + 1;
+                }
+                // So that memory stays constant, the lines of a flood of blanks are only counted.
+                Some(('\n' | '\r', _)) if ahead > CAPACITY / 2 => {
+                    self.pass_lines(std::mem::take(&mut ahead))
+                }
+                Some((_, width)) => ahead += width,
+            }
+        }
+        Ok(true)
+    }
+
+    /// The rest of this line, or the next one if only blanks follow the last token.
+    pub fn line(&mut self) -> Result<String, Error> {
+        let follows_token = self.follows_token();
+        if follows_token {
+            self.passed_lines = 0;
+        } else if self.passed_lines > 0 {
+            self.passed_lines -= 1;
+            return Ok(String::new());
+        }
+        let (bytes, has_break) = self.rest_of_line()?;
+        let line = String::from_utf8(bytes).map_err(|error| {
+            let line = self.cursor.line() - usize::from(has_break);
+            Error::at(line, "a line in UTF-8", &found(error.as_bytes()))
+        })?;
+        if follows_token && has_break && line.chars().all(is_blank) {
+            return self.line();
+        }
+        let text = line.trim_start_matches('\u{feff}');
+        let text = if has_break { text } else { text.trim_end_matches(CTRL_Z) };
+        if !has_break && text.chars().all(|character| follows_token && is_blank(character)) {
+            return Err(Error::at(self.cursor.line(), "a line", &found(&[])));
+        }
+        Ok(if text.len() == line.len() { line } else { text.to_owned() })
+    }
+
+    /// Reads up to the next line break and past it, and says whether there was one.
+    fn rest_of_line(&mut self) -> Result<(Vec<u8>, bool), Error> {
+        // The LF of a CRLF is passed only now, since waiting for it could hang a dialogue.
+        if self.cursor.previous() == b'\r' && self.cursor.fill(1)?.first() == Some(&b'\n') {
+            self.cursor.advance(1);
+        }
+        let mut line = Vec::new();
+        loop {
+            let bytes = self.cursor.fill(1)?;
+            let end = memchr2(b'\n', b'\r', bytes);
+            let length = end.unwrap_or(bytes.len());
+            line.extend_from_slice(&bytes[..length]);
+            self.cursor.advance(length + usize::from(end.is_some()));
+            if end.is_some() || length == 0 {
+                return Ok((line, end.is_some()));
+            }
+        }
+    }
+
+    /// Moves past the line break that is `ahead`, and notes how many whole lines that took.
+    #[cold]
+    fn pass_lines(&mut self, ahead: usize) {
+        let (first, follows_token) = (self.cursor.line(), self.follows_token());
+        self.cursor.advance(ahead + 1);
+        let passed = self.cursor.line() - first;
+        self.passed_lines = if follows_token { passed - 1 } else { self.passed_lines + passed };
+    }
+
+    fn follows_token(&self) -> bool {
+        !matches!(self.cursor.previous(), b'\n' | b'\r')
+    }
+
+    /// The character that starts `ahead` bytes on, and its width.
+    #[inline]
+    fn peek(&mut self, ahead: usize) -> Result<Option<(char, usize)>, Error> {
+        let Some(&first) = self.cursor.fill(ahead + 1)?.get(ahead) else { return Ok(None) };
+        if first.is_ascii() {
+            return Ok(Some((first.into(), 1)));
+        }
+        for width in 1..=4 {
+            let Some(bytes) = self.cursor.fill(ahead + width)?.get(ahead..ahead + width) else {
                 break;
+            };
+            match std::str::from_utf8(bytes) {
+                Ok(text) => return Ok(text.chars().next().map(|character| (character, width))),
+                Err(error) if error.error_len().is_some() => break,
+                Err(_) => {}
             }
         }
-        Ok(token)
-    }
-
-    /// The next character and its width in bytes.
-    #[inline(always)]
-    fn peek(&mut self) -> Result<Option<(char, usize)>, Error> {
-        Ok(match *self.source.peek(1)? {
-            [byte @ 0..=127] if self.utf16.is_none() => Some((byte.into(), 1)),
-            [byte] => Some(self.decode(byte)?),
-            _ => None,
-        })
-    }
-
-    fn decode(&mut self, first: u8) -> Result<(char, usize), Error> {
-        let is_start = self.source.is_at_start();
-        let width = if self.utf16.is_some() { 2 } else { first.leading_ones().min(4) };
-        let bytes = self.source.peek(if first >= 0xfe { 2 } else { width as usize })?;
-        match bytes {
-            [0xff, 0xfe] if is_start => self.utf16 = Some(u16::from_le_bytes),
-            [0xfe, 0xff] if is_start => self.utf16 = Some(u16::from_be_bytes),
-            _ => {}
-        }
-        let character = match (self.utf16, bytes) {
-            (Some(unit), &[a, b]) => char::from_u32(unit([a, b]).into()),
-            (Some(_), _) => None,
-            (None, _) => std::str::from_utf8(bytes).ok().and_then(|text| text.chars().next()),
-        };
-        let width = if character.is_some() || self.utf16.is_some() { bytes.len() } else { 1 };
-        Ok((character.unwrap_or('\u{fffd}'), width))
+        Ok(Some((char::REPLACEMENT_CHARACTER, 1)))
     }
 }
 
@@ -111,4 +180,14 @@ impl<R: Read> Scanner<R> {
 fn is_blank(character: char) -> bool {
     let is_invisible = matches!(character, '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}');
     character.is_whitespace() || is_invisible || character == CTRL_Z
+}
+
+/// `text` as an error shows it: cut short, and with its control characters escaped.
+fn found(text: &[u8]) -> String {
+    let text = String::from_utf8_lossy(&text[..text.len().min(KEPT)]);
+    match text.char_indices().nth(EXCERPT) {
+        _ if text.is_empty() => "the end of the input".to_owned(),
+        Some((end, _)) => format!("{:?}...", &text[..end]),
+        None => format!("{text:?}"),
+    }
 }

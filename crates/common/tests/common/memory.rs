@@ -1,4 +1,4 @@
-use common::memory::HugePage;
+use common::memory::{grow, HugePage};
 use std::alloc::{GlobalAlloc, Layout};
 
 #[test]
@@ -18,5 +18,30 @@ fn blocks_are_aligned_and_disjoint_within_the_page_and_beyond() {
                 .all(|&byte| byte == mark));
             HEAP.dealloc(block, layout);
         }
+    }
+}
+
+#[test]
+fn zeroed_blocks_are_zero_even_after_others_were_freed() {
+    static HEAP: HugePage = HugePage::new();
+    let layout = Layout::new::<[u8; 700_000]>();
+    for _ in 0..5 {
+        // SAFETY: the layout is not empty, and each block is used within its size and freed once.
+        unsafe {
+            let block = HEAP.alloc_zeroed(layout);
+            assert!(std::slice::from_raw_parts(block, layout.size()).iter().all(|&byte| byte == 0));
+            block.write_bytes(7, layout.size());
+            HEAP.dealloc(block, layout);
+        }
+    }
+}
+
+#[test]
+fn growing_keeps_what_was_there() {
+    for length in [3, 4, 5000, 300_000] {
+        let (mut bytes, mut naive) = (vec![1, 2, 3], vec![1, 2, 3]);
+        grow(&mut bytes, length, 9);
+        naive.resize(length, 9);
+        assert_eq!(bytes, naive);
     }
 }

@@ -1,4 +1,4 @@
-use common::output::Writer;
+use common::output::{Printable, Writer};
 use proptest::{collection::vec, prelude::*};
 
 fn written(numbers: &[i32]) -> String {
@@ -22,8 +22,44 @@ proptest! {
 #[test]
 fn the_longest_numbers_fit_at_every_end_of_the_buffer() {
     for zeros in 0..12 {
-        let numbers = [vec![0; zeros], vec![i32::MIN; 3000], vec![i32::MAX]].concat();
+        let numbers = [vec![0; zeros], vec![i32::MIN; 6000], vec![i32::MAX]].concat();
         assert_eq!(written(&numbers), format!("before\n{}\n", testkit::spaced(&numbers)));
     }
     assert_eq!(written(&[]), "before\n\n");
+}
+
+/// Before the writer has its table of digits, and after.
+fn assert_row<T: Printable + ToString + Clone>(values: &[T]) {
+    let values: Vec<T> = values.iter().cycle().take(12_000 + values.len()).cloned().collect();
+    let mut bytes = Vec::new();
+    Writer::new(&mut bytes).row(&values).unwrap();
+    assert!(bytes == (testkit::spaced(&values) + "\n").into_bytes());
+}
+
+#[test]
+fn a_row_holds_every_integer_type_at_every_length() {
+    macro_rules! check {
+        ($($integer:ty)*) => {$(
+            let powers = (0..39).map(|n| 10i128.pow(n)).chain((0..127).map(|n| 1 << n));
+            let near = powers.flat_map(|power| [power - 1, power, 1 - power, -power, power / 7 * 6]);
+            let fitting = near.filter_map(|number| <$integer>::try_from(number).ok());
+            assert_row(&Vec::from_iter(fitting.chain([<$integer>::MIN, <$integer>::MAX])));
+        )*};
+    }
+    check!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+    assert_row(&Vec::from_iter(0..100_000));
+}
+
+#[test]
+fn a_row_holds_text() {
+    assert_row(&["소수", "", "a b"]);
+    assert_row(&['신', 'a']);
+    let (long, mut bytes) = ("x".repeat(100_000), Vec::new());
+    let mut writer = Writer::new(&mut bytes);
+    writer
+        .row([long.clone()])
+        .and_then(|()| writer.row([0; 0]))
+        .and_then(|()| writer.finish())
+        .unwrap();
+    assert!(bytes == (long + "\n\n").into_bytes());
 }

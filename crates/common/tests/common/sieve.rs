@@ -12,13 +12,20 @@ fn naive_primes(limit: u32) -> Vec<u32> {
     primes
 }
 
+fn assert_agrees(limit: u32, primes: &[u32]) {
+    let (sieve, expected) = (Sieve::new(limit), &primes[..primes.partition_point(|&p| p <= limit)]);
+    assert!(
+        sieve.primes().eq(expected.iter().copied()) && sieve.list() == expected,
+        "limit {limit}"
+    );
+}
+
 #[test]
 fn agrees_at_every_small_limit() {
     // Past 131², where the second way of crossing off begins.
     let primes = naive_primes(18_000);
     for limit in 0..=18_000 {
-        let expected = primes.iter().copied().take_while(|&prime| prime <= limit);
-        assert!(Sieve::new(limit).primes().eq(expected), "limit {limit}");
+        assert_agrees(limit, &primes);
     }
 }
 
@@ -33,8 +40,7 @@ fn agrees_around_the_end_of_a_segment() {
     let end = 30 * (24 << 10);
     let primes = naive_primes(end + 70);
     for limit in end - 70..=end + 70 {
-        let expected = primes.iter().copied().take_while(|&prime| prime <= limit);
-        assert!(Sieve::new(limit).primes().eq(expected), "limit {limit}");
+        assert_agrees(limit, &primes);
     }
 }
 
@@ -55,4 +61,10 @@ fn matches_published_prime_counts() {
 #[should_panic(expected = "beyond the sieve")]
 fn does_not_guess_beyond_its_limit() {
     Sieve::new(100).is_prime(101);
+}
+
+#[test]
+#[should_panic(expected = "beyond any sieve")]
+fn a_slot_does_not_wrap() {
+    Sieve::slot(1 << 30);
 }

@@ -1,10 +1,13 @@
-//! A naive tokenizer, and its comparison with the reader. The fuzz target uses this too.
+//! A naive reader, and its comparison with the reader. The fuzz target uses this too.
 
 use common::input::{Error, Field, Reader, Rejection};
+use std::fmt::Debug;
 use std::io::{self, Read};
 
 /// The value that both sides object to, so that rejections are compared as well.
 const UNLUCKY: u32 = 13;
+/// What the naive side sees in place of bytes that are no character.
+const INVALID: char = char::REPLACEMENT_CHARACTER;
 
 #[derive(Debug, PartialEq)]
 enum Outcome {
@@ -37,8 +40,7 @@ fn line_of(error: &Error) -> usize {
 
 fn tokenize(bytes: &[u8], count: usize, field: Field) -> Outcome {
     let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n").replace('\x1a', " \x1a ");
-    let is_blank =
-        |c: char| c.is_whitespace() || "\u{200b}\u{200c}\u{200d}\u{2060}\u{feff}".contains(c);
+    let is_blank = |character: char| is_blank(character) && character != '\x1a';
     let mut tokens = Vec::new();
     for (line, number) in text.split('\n').zip(1..) {
         tokens.extend(
@@ -63,6 +65,97 @@ fn tokenize(bytes: &[u8], count: usize, field: Field) -> Outcome {
     Outcome::Read { numbers, leftover_line: tokens.get(count).map(|token| token.0) }
 }
 
+/// Panics unless the reader agrees with a naive one on `calls`, each a number that picks one.
+/// Both stop at the first error, and must name the same line.
+pub fn compare_calls(bytes: &[u8], sizes: &[usize], calls: impl IntoIterator<Item = u8>) {
+    let mut fast = Reader::new(Pieces { bytes, sizes: sizes.iter().copied().cycle() });
+    let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
+    let mut naive = Naive { text: &text, read: 0 };
+    for call in calls {
+        macro_rules! token {
+            ($type:ty) => {
+                (shown(fast.read::<$type>()), naive.token(|token| token.parse::<$type>().ok()))
+            };
+        }
+        let (got, expected) = match call % 12 {
+            0..=2 => token!(i64),
+            3 => token!(u64),
+            4 => token!(i8),
+            5 => token!(u128),
+            6 => token!(f64),
+            7 => token!(char),
+            8 => token!(String),
+            9 => (shown(fast.line()), naive.line()),
+            10 => (
+                shown(fast.number(Field::new("n", 0, u32::MAX))),
+                naive.token(|it| it.parse::<u32>().ok()),
+            ),
+            _ => (shown(fast.has_more()), Ok(format!("{:?}", !naive.rest().chars().all(is_blank)))),
+        };
+        assert_eq!(got, expected, "call {call} before {:?} in {text:?}", naive.rest());
+        if got.is_err() {
+            return;
+        }
+    }
+}
+
+fn shown(result: Result<impl Debug, Error>) -> Result<String, usize> {
+    result.map(|value| format!("{value:?}")).map_err(|error| line_of(&error))
+}
+
+/// A reader that has all of the text, with LF for every line break.
+struct Naive<'a> {
+    text: &'a str,
+    read: usize,
+}
+
+impl<'a> Naive<'a> {
+    fn rest(&self) -> &'a str {
+        &self.text[self.read..]
+    }
+
+    fn line_at(&self, offset: usize) -> usize {
+        self.text[..offset].split('\n').count()
+    }
+
+    fn token<T: Debug>(&mut self, parse: fn(&str) -> Option<T>) -> Result<String, usize> {
+        let start = self.text.len() - self.rest().trim_start_matches(is_blank).len();
+        if let Some(ctrl_z) = self.text[self.read..start].find('\x1a') {
+            return Err(self.line_at(self.read + ctrl_z));
+        }
+        let token = self.text[start..].split(is_blank).next().unwrap();
+        self.read = start + token.len();
+        let value = parse(token).filter(|_| !token.is_empty() && !token.contains(INVALID));
+        value.map(|value| format!("{value:?}")).ok_or_else(|| self.line_at(start))
+    }
+
+    fn line(&mut self) -> Result<String, usize> {
+        let (start, rest) = (self.read, self.rest());
+        let follows_token = start > 0 && !self.text[..start].ends_with('\n');
+        let line = rest.split_once('\n').map_or(rest.trim_end_matches('\x1a'), |(line, _)| line);
+        let has_break = rest.contains('\n');
+        self.read = if has_break { start + line.len() + 1 } else { self.text.len() };
+        let line = line.trim_start_matches('\u{feff}');
+        let is_passed = follows_token && line.chars().all(is_blank);
+        if line.contains(INVALID) || !has_break && (is_passed || line.is_empty()) {
+            Err(self.line_at(start))
+        } else if is_passed {
+            self.line()
+        } else {
+            Ok(format!("{line:?}"))
+        }
+    }
+}
+
+fn is_blank(character: char) -> bool {
+    character.is_whitespace() || "\u{200b}\u{200c}\u{200d}\u{2060}\u{feff}\x1a".contains(character)
+}
+
+/// Whether the comparison of calls holds for `bytes`: a real U+FFFD would pass for invalid input.
+pub fn is_comparable(bytes: &[u8]) -> bool {
+    !bytes.windows(2).any(|pair| matches!(pair, [0xbf, 0xbd] | [0xfd, 0xff] | [0xff, 0xfd]))
+}
+
 fn decode(bytes: &[u8]) -> String {
     let order = match bytes {
         [0xff, 0xfe, ..] => u16::from_le_bytes,
@@ -74,9 +167,10 @@ fn decode(bytes: &[u8]) -> String {
     String::from_utf16_lossy(&units)
 }
 
-struct Pieces<'a, I> {
-    bytes: &'a [u8],
-    sizes: I,
+pub struct Pieces<'a, I> {
+    pub bytes: &'a [u8],
+    /// In turn; 0 is an interruption.
+    pub sizes: I,
 }
 
 impl<I: Iterator<Item = usize>> Read for Pieces<'_, I> {

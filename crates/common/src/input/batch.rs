@@ -1,0 +1,123 @@
+//! The fast path for many short numbers: a chunk of text at a time, with no branch per number.
+//!
+//! 1. The eight bytes before the end of each number are copied out as one word.
+//! 2. Each word loses what precedes its number, and its digits are combined.
+//! 3. One minimum and one maximum check the range of all.
+//!
+//! If anything is odd, like a sign, an eighth digit or a value out of range, it gives up on the
+//! chunk, and so never has to know where it is.
+
+use super::blanks::{is_ascii_blank, word_at};
+use super::ends::{self, CHUNK, SLOTS};
+use crate::cpu::accelerated;
+
+/// Numbers from here up do not fit a word together with the blank before them.
+const TOO_LONG: u32 = 10_000_000;
+
+pub struct Parser {
+    words: [u64; SLOTS],
+    values: [u32; SLOTS],
+}
+
+/// The length of the start of `bytes` that holds at most `wanted` numbers and ends with the blank
+/// behind one.
+pub fn chunk_length(bytes: &[u8], wanted: usize) -> usize {
+    let mut pairs = bytes[..bytes.len().min(2 * wanted.min(CHUNK / 2))].windows(2);
+    pairs
+        .rposition(|pair| pair[0].is_ascii_digit() && is_ascii_blank(pair[1]))
+        .map_or(0, |at| at + 2)
+}
+
+impl Parser {
+    pub fn new() -> Self {
+        Self { words: [0; SLOTS], values: [0; SLOTS] }
+    }
+
+    /// The numbers in the first `length` bytes of `text`, which has its margins. `None` if there
+    /// are none, if anything is odd, or if one strays from `min..=max`.
+    pub fn parse(&mut self, text: &[u8], length: usize, min: u32, max: u32) -> Option<&[u32]> {
+        accelerated(
+            #[inline(always)]
+            move || {
+                let found =
+                    ends::collect(text, length, &mut self.words, |_, last| word_at(last, 0));
+                let count = Some(found.count).filter(|&count| count > 0 && found.is_plain)?;
+                // Whole vectors, with some junk at the end.
+                let padded = (count + 7) / 8 * 8;
+                convert(&self.words[..padded], &mut self.values[..padded]);
+                let values = &self.values[..count];
+                let (least, most) = values.iter().fold((min, 0), |(a, b), &n| (a.min(n), b.max(n)));
+                (min <= least && most <= max.min(TOO_LONG - 1)).then_some(values)
+            },
+        )
+    }
+}
+
+/// Gives each word's [`trailing_number`].
+#[inline(always)]
+fn convert(words: &[u64], values: &mut [u32]) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = super::avx2::Avx2::detect() {
+        return avx2.short_numbers(words, values);
+    }
+    values.iter_mut().zip(words).for_each(|(value, &word)| *value = trailing_number(word));
+}
+
+/// The value of the digits that end `word`; at least [`TOO_LONG`] if all eight are digits.
+#[inline(always)]
+fn trailing_number(word: u64) -> u32 {
+    // Of digits and blanks, only digits have bit 4. The last blank hides all that precedes it.
+    let blanks = (!word >> 4 & 0x0101_0101_0101_0101) * 0xff;
+    let hidden = u64::MAX.checked_shr(blanks.leading_zeros()).unwrap_or(0);
+    // An eighth digit is made odd, so that even a 0 marks the number as too long.
+    value_of((word | 1) & !hidden) as u32
+}
+
+/// The value of eight digits, the first in the lowest byte. A zero byte counts as a 0.
+///
+/// Each product joins all neighbours at once: `1 2 3 4 5 6 7 8`, `12 34 56 78`, `1234 5678`.
+#[inline(always)]
+fn value_of(digits: u64) -> u64 {
+    let pairs =
+        (digits & 0x0f0f_0f0f_0f0f_0f0f).wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
+    let quads = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
+    quads.wrapping_mul(10_000 << 32 | 1) >> 32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{blanks::WORD, cursor::MARGIN};
+    use super::*;
+    use proptest::{collection::vec, prelude::*};
+
+    #[test]
+    fn every_number_that_fits_a_word_is_read_and_the_rest_are_flagged() {
+        let word_of = |number: u32| {
+            let mut digits = itoa::Buffer::new();
+            let (mut bytes, digits) = (*b"9 87\r\n6 ", digits.format(number).as_bytes());
+            bytes.rotate_left(digits.len());
+            bytes[WORD - digits.len()..].copy_from_slice(digits);
+            word_at(&bytes, 0)
+        };
+        for first in (0..TOO_LONG + 1000).step_by(8) {
+            let numbers: [u32; 8] = std::array::from_fn(|index| first + index as u32);
+            let (words, mut values) = (numbers.map(word_of), [0; 8]);
+            convert(&words, &mut values);
+            assert_eq!(values, words.map(trailing_number));
+            assert_eq!(values.map(|value| value.min(TOO_LONG)), numbers.map(|it| it.min(TOO_LONG)));
+        }
+        assert!(trailing_number(word_at(b"00000001", 0)) >= TOO_LONG);
+    }
+
+    proptest! {
+        #![proptest_config(testkit::seeded(300))]
+
+        #[test]
+        fn clean_text_stays_on_the_fast_path(numbers in vec(0..TOO_LONG, 1..250)) {
+            let (text, margin) = (testkit::spaced(&numbers), " ".repeat(MARGIN));
+            let padded = format!("{margin}{text}{margin}");
+            let mut parser = Parser::new();
+            prop_assert_eq!(parser.parse(padded.as_bytes(), text.len() + 1, 0, TOO_LONG), Some(&numbers[..]));
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! `read`, `list`, `line` and `has_more`.
+
+use crate::twin::{compare_calls, is_comparable, Pieces};
+use common::input::{FromToken, Reader};
+use proptest::{collection::vec, prelude::*, sample::select};
+use std::io::{self, Read};
+use std::{fmt::Debug, str::FromStr};
+
+const MALFORMED: &str =
+    "1-2 1,5 - + -- +- -+1 --1 1- 0x1 1e3 3.0 １ é 1\0 :1 1/ -0 +0 -00 inf NaN .5 5.";
+
+/// The token follows another, so that the fast path has its turn, and is cut at every position.
+fn assert_reads_as_parse<T: FromToken + FromStr + Debug>(token: &str) {
+    let text = format!("1\r\n{token}\r\n7 ");
+    let expected = format!("{:?}", token.parse::<T>().ok());
+    for cut in 1..=text.len() {
+        let mut input = Reader::new(Pieces { bytes: text.as_bytes(), sizes: [cut].into_iter() });
+        assert_eq!(input.read::<u8>().unwrap(), 1);
+        let value = input.read::<T>();
+        assert_eq!(format!("{:?}", value.as_ref().ok()), expected, "{token} cut at {cut}");
+        match value {
+            Ok(_) => assert_eq!(input.read::<u8>().unwrap(), 7),
+            Err(error) => assert!(error.to_string().starts_with("line 2: expected "), "{error}"),
+        }
+    }
+}
+
+#[test]
+fn every_type_reads_as_parse_does_at_its_bounds_and_past_them() {
+    let mut tokens: Vec<String> = MALFORMED.split(' ').map(str::to_owned).collect();
+    let bounds = [7, 8, 15, 16, 31, 32, 63, 64, 127].map(|bits| 1u128 << bits);
+    let near =
+        bounds.into_iter().chain((0..39).map(|n| 10u128.pow(n))).flat_map(|n| [n - 1, n, n + 1]);
+    for number in near.chain([u128::MAX, 9_219_999_999_999_999_999, 9_220_000_000_000_000_000]) {
+        tokens.extend(["", "-", "+", "-000"].map(|prefix| format!("{prefix}{number}")));
+    }
+    tokens.extend([
+        "340282366920938463463374607431768211456".to_owned(),
+        format!("-{}5", "0".repeat(300)),
+    ]);
+    macro_rules! check {
+        ($($type:ty)*) => { $(tokens.iter().for_each(|token| assert_reads_as_parse::<$type>(token));)* };
+    }
+    check!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 char String);
+}
+
+#[test]
+fn an_error_names_the_type_the_line_and_what_stood_there() {
+    let error = |text: &[u8], read: fn(&mut Reader<&[u8]>) -> Option<common::input::Error>| {
+        read(&mut Reader::new(text)).unwrap().to_string()
+    };
+    assert_eq!(
+        error(b"1\n256", |it| it.list::<u8>(2).err()),
+        r#"line 2: expected an integer from 0 to 255, found "256""#
+    );
+    assert_eq!(
+        error(b"ab", |it| it.read::<char>().err()),
+        r#"line 1: expected one character, found "ab""#
+    );
+    assert_eq!(
+        error(b"\xbd", |it| it.read::<String>().err()),
+        "line 1: expected a word in UTF-8, found \"\u{fffd}\""
+    );
+    assert_eq!(
+        error(b"", |it| it.line().err()),
+        "line 1: expected a line, found the end of the input"
+    );
+    assert!(error(b"1 2\n", |it| it.list::<u64>(usize::MAX).err())
+        .ends_with("found the end of the input"));
+    assert_eq!(Reader::new(&b" \xbd\0a "[..]).read::<Vec<u8>>().unwrap(), b"\xbd\0a");
+}
+
+#[test]
+fn a_line_is_the_rest_of_this_one_or_else_the_next() {
+    let mut input = Reader::new("\u{feff}title\r\n2 \r\n  a b\r\rc d\n\nlast\x1a".as_bytes());
+    assert_eq!((input.line().unwrap(), input.read::<u8>().unwrap()), ("title".into(), 2));
+    assert!(input.has_more().unwrap());
+    assert_eq!([input.line().unwrap(), input.line().unwrap()], ["  a b", ""]);
+    assert_eq!((input.read::<char>().unwrap(), input.line().unwrap()), ('c', " d".into()));
+    assert_eq!([input.line().unwrap(), input.line().unwrap()], ["", "last"]);
+    assert!(!input.has_more().unwrap() && input.line().is_err());
+}
+
+#[test]
+fn tokens_lines_and_blanks_may_be_longer_than_the_buffer() {
+    let (word, zeros) = ("신a".repeat(1 << 20), "0".repeat(1 << 20));
+    for line_break in ["\n", "\r\n", "\r"] {
+        let (gap, indent) = (line_break.repeat(50_001), " ".repeat(100_000));
+        let text = format!("{word} -{zeros}7 0.{zeros}1{gap}{indent}{word} x\n");
+        let mut input = Reader::new(text.as_bytes());
+        assert!(input.read::<String>().unwrap() == word);
+        assert_eq!((input.read::<i8>().unwrap(), input.read::<f64>().unwrap()), (-7, 0.0));
+        assert!((0..50_000).all(|_| input.has_more().unwrap() && input.line().unwrap().is_empty()));
+        assert!(input.has_more().unwrap() && input.line().unwrap() == format!("{indent}{word} x"));
+    }
+    assert!(Reader::new(io::repeat(b'9')).read::<i128>().is_err());
+}
+
+#[test]
+fn nothing_waits_for_more_than_it_needs() {
+    struct Silent;
+    impl Read for Silent {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            panic!("it waited")
+        }
+    }
+    let text = "\u{feff}-5 word\nline\r";
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+    for (bytes, size) in [text.as_bytes(), &utf16].into_iter().flat_map(|it| [(it, 1), (it, 99)]) {
+        let mut input = Reader::new(Pieces { bytes, sizes: std::iter::repeat(size) }.chain(Silent));
+        assert_eq!((input.read::<i8>().unwrap(), input.has_more().unwrap()), (-5, true));
+        assert_eq!([input.read::<String>().unwrap(), input.line().unwrap()], ["word", "line"]);
+    }
+}
+
+const PARTS: &[&[u8]] = &[
+    b" ",
+    b" ",
+    b"\n",
+    b"\r\n",
+    b"\r",
+    b"\t",
+    b"1",
+    b"-",
+    b"42",
+    b"0",
+    b"+",
+    b"a",
+    b".",
+    b"\x1a",
+    b"\xc2\xa0",
+    b"\xef\xbb\xbf",
+    b"\xf0\x9f\x98\x80",
+    b"\xe2\x80",
+    b"123456789012345678",
+];
+
+proptest! {
+    #![proptest_config(testkit::seeded(3000))]
+
+    #[test]
+    fn any_calls_agree_on_any_text(
+        parts in vec(select(PARTS), 0..30),
+        calls in vec(select(&[0, 6, 7, 8, 8, 8, 9, 9, 9, 10, 11, 11][..]), 12),
+        size in 1..40usize,
+    ) {
+        let bytes = parts.concat();
+        compare_calls(&bytes, &[size, 0], calls.clone());
+        let units = String::from_utf8_lossy(&bytes).encode_utf16().map(|unit| if unit == 0xfffd { 0xd800 } else { unit }).collect::<Vec<_>>();
+        let utf16: Vec<u8> = [0xfeff].into_iter().chain(units).flat_map(u16::to_le_bytes).collect();
+        prop_assert!(is_comparable(&bytes) && is_comparable(&utf16));
+        compare_calls(&utf16, &[size], calls);
+    }
+}
+
+proptest! {
+    #![proptest_config(testkit::seeded(20))]
+
+    #[test]
+    fn numbers_read_ahead_may_be_wanted_as_anything(
+        numbers in vec((any::<i64>(), 0..64u32, select(&[" ", "\n", "\r\n", "  "][..])), 4000),
+        calls in vec(select(&[0, 0, 0, 0, 0, 6, 8, 9, 11][..]), 5000),
+        size in 1..50_000usize,
+    ) {
+        let text: String = numbers.iter().map(|(number, shift, gap)| format!("{}{gap}", number >> shift)).collect();
+        compare_calls(text.as_bytes(), &[size], calls);
+    }
+}
