@@ -1,8 +1,10 @@
 //! Reads the cards of a divide game and prints every player's score.
 
 use common::{cli::Program, memory::HugePage};
+use divide_game::{read, MODES};
 use std::process::ExitCode;
 
+// The table and the cards take about 2 MiB, which would otherwise be 500 page faults.
 #[global_allocator]
 static HEAP: HugePage = HugePage::new();
 
@@ -13,9 +15,5 @@ Example: echo 3  3 4 12 | divide-game   prints   1 1 -2";
 
 fn main() -> ExitCode {
     let program = Program { name: "divide-game", help: HELP };
-    #[cfg(feature = "explain")]
-    if let Some(code) = program.explain(divide_game::read, divide_game::explain::write) {
-        return code;
-    }
-    program.run(divide_game::read, |deal, output| output.numbers(deal.into_scores()))
+    program.run_with(read, |deal, output| output.numbers(deal.into_scores()), MODES)
 }

@@ -2,7 +2,7 @@
 
 use common::sieve::Sieve;
 
-pub(crate) struct Divisors {
+pub struct Divisors {
     // A prime factor of each odd number `2i + 1`, or 0 if it is not composite.
     factor: Vec<u16>,
     list: Vec<u32>,

@@ -1,6 +1,7 @@
 //! Reads the limit of an easy game and prints who wins.
 
 use common::cli::Program;
+use easy_game::{read, winner, MODES};
 use std::process::ExitCode;
 
 const HELP: &str = "\
@@ -10,9 +11,5 @@ Example: echo 6 | easy-game   prints   Kali";
 
 fn main() -> ExitCode {
     let program = Program { name: "easy-game", help: HELP };
-    #[cfg(feature = "explain")]
-    if let Some(code) = program.explain(easy_game::read, easy_game::explain::write) {
-        return code;
-    }
-    program.run(easy_game::read, |limit, output| output.line(easy_game::winner(limit).name()))
+    program.run_with(read, |limit, output| output.line(winner(limit).name()), MODES)
 }

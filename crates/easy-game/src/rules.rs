@@ -46,7 +46,7 @@ impl Search {
         let mut search = Self { winning: vec![0; limit as usize / 64 + 1], limit };
         let mut divisors = Divisors::new(limit);
         for position in (1..=limit).rev() {
-            if search.is_losing(position) {
+            if !search.is_marked(position) {
                 // A step divides the position it leaves exactly when it divides the one it reaches.
                 for step in divisors.of(position) {
                     let from = (position - step) as usize;
@@ -57,12 +57,19 @@ impl Search {
         search
     }
 
-    /// Whether the player to move loses from `position`, which is from 1 to the limit.
+    /// Whether the player to move loses from `position`. Panics unless that is from 1 to the limit.
+    /// Constant time.
     pub fn is_losing(&self, position: u32) -> bool {
-        self.winning[position as usize / 64] >> (position % 64) & 1 == 0
+        assert!((1..=self.limit).contains(&position), "{position} is outside 1 to {}", self.limit);
+        !self.is_marked(position)
     }
 
-    /// The smallest step that wins from `position`, unless it is a losing one.
+    fn is_marked(&self, position: u32) -> bool {
+        self.winning[position as usize / 64] >> (position % 64) & 1 == 1
+    }
+
+    /// The smallest step that wins from `position`, unless it is a losing one. Panics as
+    /// [`Self::is_losing`] does. O(position) time.
     pub fn winning_step(&self, position: u32) -> Option<u32> {
         let longest = if self.is_losing(position) { 0 } else { self.limit - position };
         (1..=longest).find(|step| position % step == 0 && self.is_losing(position + step))
@@ -70,10 +77,10 @@ impl Search {
 
     /// The winner of the game from 1.
     pub fn winner(&self) -> Player {
-        if self.is_losing(1) {
-            Player::Ringo
-        } else {
+        if self.is_marked(1) {
             Player::Kali
+        } else {
+            Player::Ringo
         }
     }
 }

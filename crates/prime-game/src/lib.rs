@@ -1,12 +1,43 @@
 //! Two players take turns to say numbers, and are scored on whether they are new primes.
+//!
+//! # Method
+//!
+//! The game is played as it is read, some hundreds of turns at a time. Three ideas make it fast.
+//!
+//! **One table answers both questions of a turn** (`table`). A sieve is widened to two bits a
+//! number: `00` for not prime, `11` for a new prime, `01` for a prime that has been said. One load
+//! gives the [`Rule`], and clearing the upper bit marks the number as said.
+//!
+//! **Three primes are record enough** (`player`). A record only grows, so a prime that has dropped
+//! out of a player's three largest never returns.
+//!
+//! **Most turns need only be counted** (`player`). What a non-prime pays changes only when a prime
+//! enters a player's three largest, and among n random primes only about 3 ln n do. In a batch
+//! where none does, a score moves by `pay × the opponent's non-primes − 1000 × own repeats`, and
+//! those are counted with vector instructions. Any other batch is played turn by turn.
+//!
+//! # Example
+//!
+//! ```text
+//! Daewoong says 7    11 → 01   Recorded   his three largest: 7
+//! Gyuseong says 0    00        NotPrime   Daewoong +1000, having fewer than three
+//! Daewoong says 11   11 → 01   Recorded   11 7
+//! Gyuseong says 7    01        Repeated   Gyuseong −1000
+//! Daewoong says 13   11 → 01   Recorded   13 11 7
+//! Gyuseong says 91   00        NotPrime   Daewoong +7, his third-largest
+//! ```
+//!
+//! Scores reach 5×10¹¹ within the statement and 5×10¹³ here, so they have 64 bits.
 
 #[cfg(feature = "explain")]
 pub mod explain;
-mod rules;
+mod game;
+mod player;
 mod table;
 
+use common::cli::Mode;
 use common::input::{Error, Field, Reader};
-pub use rules::Game;
+pub use game::Game;
 use std::io::Read;
 pub use table::Rule;
 
@@ -14,6 +45,11 @@ pub use table::Rule;
 pub const ROUNDS: Field = Field::new("the number of rounds", 1, 10_000_000);
 /// The accepted numbers. The statement stops one short of this.
 pub const NUMBER: Field = Field::new("a number", 0, 5_000_000);
+/// What the binary can do besides answering.
+pub const MODES: &[Mode] = &[
+    #[cfg(feature = "explain")]
+    common::explain::mode(&|program| program.solve(explain::read, explain::write)),
+];
 
 /// Plays the rounds as they arrive, so memory does not grow with their number.
 pub fn read(input: &mut Reader<impl Read>) -> Result<Game, Error> {

@@ -1,6 +1,7 @@
 //! Reads the rounds of a prime game and prints who won.
 
 use common::cli::Program;
+use prime_game::{read, MODES};
 use std::process::ExitCode;
 
 const HELP: &str = "\
@@ -10,9 +11,5 @@ Example: echo 2  2 3  5 4 | prime-game   prints   소수의 신 갓대웅";
 
 fn main() -> ExitCode {
     let program = Program { name: "prime-game", help: HELP };
-    #[cfg(feature = "explain")]
-    if let Some(code) = program.explain(prime_game::explain::read, prime_game::explain::write) {
-        return code;
-    }
-    program.run(prime_game::read, |game, output| output.line(game.verdict()))
+    program.run_with(read, |game, output| output.line(game.verdict()), MODES)
 }

@@ -61,6 +61,20 @@ impl Binary {
         text.lines().map(str::to_owned).collect()
     }
 
+    /// Compiles the Rust program in `readme`, and requires the same output on all `inputs`.
+    pub fn agrees_with(&self, readme: &str, inputs: impl IntoIterator<Item = String>) {
+        let source = readme.split("```rust").nth(1).unwrap().split("```").next().unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        let plain = folder.path().join("plain").with_extension(std::env::consts::EXE_EXTENSION);
+        let mut rustc = Command::new("rustc");
+        rustc.args(["--edition=2021", "-O", "-", "-o"]).arg(&plain).write_stdin(source);
+        rustc.assert().success().stderr("");
+        for input in inputs {
+            let fast = self.stdout(&[], &input);
+            Command::new(&plain).write_stdin(input).assert().success().stdout(fast);
+        }
+    }
+
     fn ends_quietly_on_a_closed_pipe(&self, arguments: &[&str], input: &str) {
         let mut child = self.spawn(arguments, Stdio::piped(), Stdio::piped());
         drop(child.stdout.take());

@@ -36,3 +36,11 @@ fn refuses_a_repeated_card_on_its_line() {
         &format!("line 9002: {expected} \"77\""),
     );
 }
+
+#[test]
+fn agrees_with_the_plain_method_of_the_readme() {
+    BINARY.agrees_with(
+        include_str!("../../README.md"),
+        crate::cases::deals().into_iter().map(|(_, cards)| oracle::input(&cards)),
+    );
+}

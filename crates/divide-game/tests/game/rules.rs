@@ -1,8 +1,9 @@
-//! The sweep against the oracle.
+//! The zeta transform against the oracle.
 
 use crate::{cases::deals, oracle};
 use divide_game::{Deal, CARD};
 use proptest::{collection::btree_set, prelude::*};
+use std::panic::{catch_unwind, AssertUnwindSafe};
 
 fn scores(cards: &[u32]) -> Vec<i32> {
     let mut deal = Deal::default();
@@ -55,4 +56,21 @@ fn a_repeat_ends_the_batch_and_keeps_the_cards_before_it() {
     assert_eq!(deal.add(&[6, 3, 6, 2]), Err(2));
     assert!(deal.into_scores().eq([-1, 1]));
     assert_eq!(Deal::default().into_scores().count(), 0);
+}
+
+#[test]
+fn scores_agree_where_a_row_outgrows_its_wide_counters() {
+    for highest in (0..6).flat_map(|row| (4090..4102).map(move |odd_part| odd_part << row)) {
+        let cards: Vec<u32> = (1..=highest).collect();
+        assert!(scores(&cards) == oracle::scores(&cards), "highest {highest}");
+    }
+}
+
+#[test]
+fn a_card_out_of_range_is_refused_before_any_is_added() {
+    for cards in [[2, 2_000_000], [1, 1_048_577], [5, CARD.max + 1], [3, 0]] {
+        let mut deal = Deal::default();
+        assert!(catch_unwind(AssertUnwindSafe(|| deal.add(&cards))).is_err(), "{cards:?}");
+        assert_eq!(deal.cards(), []);
+    }
 }

@@ -16,3 +16,11 @@ fn accepts_its_bounds_and_nothing_beyond() {
     BINARY.refuses("0\n", &format!("{limit} \"0\""));
     BINARY.refuses("10000001\n", &format!("{limit} \"10000001\""));
 }
+
+#[test]
+fn agrees_with_the_plain_method_of_the_readme() {
+    BINARY.agrees_with(
+        include_str!("../../README.md"),
+        crate::cases::limits().into_iter().map(|(_, limit)| format!("{limit}\n")),
+    );
+}

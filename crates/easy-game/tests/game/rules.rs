@@ -71,3 +71,11 @@ proptest! {
         prop_assert_eq!(winner(limit).name(), oracle::winner(limit));
     }
 }
+
+#[test]
+fn a_position_outside_the_game_is_refused() {
+    for position in [0, 7] {
+        assert!(std::panic::catch_unwind(|| Search::new(6).is_losing(position)).is_err());
+        assert!(std::panic::catch_unwind(|| Search::new(6).winning_step(position)).is_err());
+    }
+}

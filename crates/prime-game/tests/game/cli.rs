@@ -21,3 +21,11 @@ fn accepts_its_bounds_and_nothing_beyond() {
     BINARY.refuses("1\n2 5000001\n", &format!("{number} \"5000001\""));
     BINARY.refuses("10000000\n2 3", &format!("{number} the end of the input"));
 }
+
+#[test]
+fn agrees_with_the_plain_method_of_the_readme() {
+    BINARY.agrees_with(
+        include_str!("../../README.md"),
+        crate::cases::games().into_iter().map(|(_, game)| game.input()),
+    );
+}

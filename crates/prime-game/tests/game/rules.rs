@@ -1,10 +1,11 @@
 //! Both scores against the oracle: three verdicts would hide most mistakes.
 
 use crate::cases::games;
-use crate::oracle::Oracle;
+use crate::oracle::{is_prime, Oracle};
 use common::input::Reader;
-use prime_game::{Game, NUMBER};
+use prime_game::{Game, Rule, NUMBER};
 use proptest::{collection::vec, prelude::*};
+use std::panic::catch_unwind;
 
 fn scores_from_text(oracle: &Oracle) -> [i64; 2] {
     prime_game::read(&mut Reader::new(oracle.input().as_bytes())).unwrap().scores()
@@ -26,6 +27,35 @@ proptest! {
             prop_assert_eq!((game.scores(), game.verdict()), (oracle.scores, oracle.verdict()));
         }
     }
+
+    /// Long runs of primes, so that batches are counted, reordered and played one by one.
+    #[test]
+    fn scores_agree_however_a_batch_is_played(
+        runs in vec((0..20_000u32, 0..1500usize, any::<bool>(), number()), 1..6),
+    ) {
+        let (mut game, mut oracle) = (Game::new(NUMBER.max), Oracle::default());
+        for (first, length, rises, last) in runs {
+            let mut run: Vec<u32> = (first..).filter(|&n| is_prime(n)).take(length).collect();
+            if !rises {
+                run.reverse();
+            }
+            for batch in [&run[..], &[last, 4, 4]] {
+                game.play(batch);
+                batch.iter().for_each(|&number| oracle.say(number));
+                prop_assert_eq!(game.scores(), oracle.scores);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_number_beyond_the_limit_is_refused() {
+    assert_eq!(
+        [97, 100].map(|number| Game::new(100).say(number)),
+        [Rule::Recorded, Rule::NotPrime]
+    );
+    assert!(catch_unwind(|| Game::new(100).say(101)).is_err());
+    assert!(catch_unwind(|| Game::new(100).play(&[2, 3, 101, 5])).is_err());
 }
 
 #[test]

@@ -51,11 +51,11 @@ impl Paths<'_> {
                     }
                 }
                 rest if starts_with(rest, "extern crate _") => self.extern_crate(place, edits),
-                [keyword, _, body, ..] if keyword.is("mod") && body.is_block() => {
-                    if self.may_need_glob(place) {
-                        let globs = self.callers.of(index, place).into_iter().filter_map(glob);
-                        edits.insert(body.range.end - 1, globs.collect::<String>());
-                    }
+                [keyword, _, body, ..]
+                    if keyword.is("mod") && body.is_block() && self.may_need_glob(place) =>
+                {
+                    let globs = self.callers.of(index, place).into_iter().filter_map(glob);
+                    edits.insert(body.range.end - 1, globs.collect::<String>());
                 }
                 _ => {}
             }

@@ -1,0 +1,131 @@
+//! The passes of the odd primes along one row, whose entry `i` stands for the odd number `2i + 1`.
+//!
+//! That number times a prime `p` has the index `i × p + p / 2`, so a pass pairs the entries, in
+//! order, with every `p`-th one. A prime is *large* for a row if its square lies beyond the end.
+
+use std::{cell::Cell, ops::Add, ops::Range};
+
+/// The entries of a row whose multiples are counted in 32 bits. A later one stands for a number
+/// above 4,096, which has fewer than 255 multiples up to a million.
+const WIDE: usize = 2048;
+/// Pairs between two checks for the end of a pass.
+const STEP: usize = 8;
+
+/// The passes of all large primes, in both directions at once, over a row of ones and zeros.
+///
+/// It adds each entry to its multiples by them, and returns for each entry how many of those were
+/// cards. No number has two large prime factors, so no entry is reached twice and the order is
+/// free. With the entry outermost, 78,000 passes of a few pairs become 500 long loops.
+/// Serving both directions saves the whole program about 13%.
+#[inline(always)]
+pub fn large_primes(row: &mut [u8], primes: &[u32]) -> Vec<u32> {
+    let mut large = &primes[small_count(primes, row.len())..];
+    let mut cards_above = Vec::with_capacity(WIDE / 4);
+    for (index, number) in (1..).step_by(2).enumerate() {
+        let highest = (2 * row.len() - 1) / number;
+        large = &large[..large.partition_point(|&prime| prime as usize <= highest)];
+        if large.is_empty() {
+            break;
+        }
+        // Two copies of the loop, so that for a number that is no card it only reads: up to 3%.
+        cards_above.push(match row[index] {
+            0 => add_and_count(row, number, large, 0),
+            _ => add_and_count(row, number, large, 1),
+        });
+    }
+    cards_above
+}
+
+/// Adds `term` to the multiples of `number` by `primes`, and returns the sum of what they were.
+#[inline(always)]
+fn add_and_count(row: &mut [u8], number: usize, primes: &[u32], term: u8) -> u32 {
+    let mut count = 0;
+    let mut visit = |&prime: &u32| {
+        let multiple = &mut row[number * prime as usize / 2];
+        count += u32::from(*multiple);
+        *multiple += term;
+    };
+    let chunks = primes.chunks_exact(STEP);
+    chunks.remainder().iter().for_each(&mut visit);
+    chunks.for_each(|primes| primes.iter().for_each(&mut visit));
+    count
+}
+
+/// Adds each entry to its multiples by the small primes. No number has more than 240 divisors.
+#[inline(always)]
+pub fn small_primes_up(row: &mut [u8], primes: &[u32]) {
+    let row = Cell::from_mut(row).as_slice_of_cells();
+    for prime in primes[..small_count(primes, row.len())].iter().map(|&prime| prime as usize) {
+        // In rising order, so that what reaches `n × p` goes on to `n × p²`.
+        let pairs = 0..pair_count(row.len(), prime);
+        pass(row, row, prime, pairs, Order::Rising, |divisor, multiple| add(multiple, divisor));
+    }
+}
+
+/// Adds to each entry its multiples by the small primes, given what [`large_primes`] counted.
+/// The first [`WIDE`] sums would not fit the row, and are returned instead.
+#[inline(always)]
+pub fn small_primes_down(row: &mut [u8], cards_above: &[u32], primes: &[u32]) -> Vec<u32> {
+    let mut sums: Vec<u32> = row.iter().take(WIDE).map(|&is_card| is_card.into()).collect();
+    sums.iter_mut().zip(cards_above).for_each(|(sum, count)| *sum += count);
+    let row = Cell::from_mut(row).as_slice_of_cells();
+    let wide = Cell::from_mut(&mut sums[..]).as_slice_of_cells();
+    for prime in primes[..small_count(primes, row.len())].iter().map(|&prime| prime as usize) {
+        // In falling order, so that what comes from `n × p²` goes on to `n`.
+        let all = pair_count(row.len(), prime);
+        let (one_wide, both_wide) = (all.min(WIDE), pair_count(wide.len(), prime));
+        pass(row, row, prime, one_wide..all, Order::Falling, add);
+        pass(wide, row, prime, both_wide..one_wide, Order::Falling, add);
+        pass(wide, wide, prime, 0..both_wide, Order::Falling, add);
+    }
+    sums
+}
+
+/// How many of `primes` are not large for a row of `length`.
+fn small_count(primes: &[u32], length: usize) -> usize {
+    primes.partition_point(|&prime| u64::from(prime).pow(2) < 2 * length as u64)
+}
+
+/// How many entries have their multiple by `prime` within a row of `length`.
+fn pair_count(length: usize, prime: usize) -> usize {
+    (length + prime / 2) / prime
+}
+
+#[inline(always)]
+fn add<T: Copy + Add<Output = T>>(sum: &Cell<T>, term: &Cell<impl Copy + Into<T>>) {
+    sum.set(sum.get() + term.get().into());
+}
+
+#[derive(PartialEq)]
+enum Order {
+    Rising,
+    Falling,
+}
+
+/// Calls `visit` on each of the `entries` of `divisors`, and on its multiple by `prime`.
+#[inline(always)]
+fn pass<D, M>(
+    divisors: &[D],
+    multiples: &[M],
+    prime: usize,
+    entries: Range<usize>,
+    order: Order,
+    visit: impl Fn(&D, &M),
+) {
+    let multiples = multiples.get(entries.start * prime + prime / 2..).unwrap_or_default();
+    let divisors = &divisors[entries];
+    // Chunks of a fixed size are unrolled, and need no bounds check for each pair.
+    let chunked = divisors.len().min(multiples.len() / prime) / STEP * STEP;
+    let chunks = divisors[..chunked]
+        .chunks_exact(STEP)
+        .zip(multiples[..chunked * prime].chunks_exact(STEP * prime));
+    let pair =
+        |at: usize, divisors: &[D], multiples: &[M]| visit(&divisors[at], &multiples[at * prime]);
+    if order == Order::Rising {
+        chunks.for_each(|(few, many)| (0..STEP).for_each(|at| pair(at, few, many)));
+        (chunked..divisors.len()).for_each(|at| pair(at, divisors, multiples));
+    } else {
+        (chunked..divisors.len()).rev().for_each(|at| pair(at, divisors, multiples));
+        chunks.rev().for_each(|(few, many)| (0..STEP).rev().for_each(|at| pair(at, few, many)));
+    }
+}
