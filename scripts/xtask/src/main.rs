@@ -1,7 +1,9 @@
-//! The development tool: `cargo xtask bundle` and `cargo xtask judge`.
+//! The development tool: `cargo xtask bundle`, `judge` and `new`.
 
 mod bundle;
 mod judge;
+mod new;
+mod print;
 mod process;
 mod progress;
 mod rustc;
@@ -12,7 +14,7 @@ mod workspace;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
-use std::{io, path::PathBuf, process::ExitCode};
+use std::{path::PathBuf, process::ExitCode};
 use workspace::Workspace;
 
 /// Prepares and checks submissions for online judges.
@@ -32,18 +34,15 @@ enum Task {
     Bundle(bundle::Options),
     /// Run submissions on the samples and on generated cases
     Judge(judge::Options),
+    /// Make the crate and the samples folder for a new problem
+    New(new::Options),
     #[command(hide = true)]
-    Supervise(judge::Job),
+    Supervise { job: String },
 }
 
 fn main() -> ExitCode {
     run(Arguments::parse()).unwrap_or_else(|error| {
-        // Whoever closes the pipe, as `head` does, has seen enough.
-        let cause = error.downcast_ref::<io::Error>().map(io::Error::kind);
-        if cause == Some(io::ErrorKind::BrokenPipe) {
-            return ExitCode::SUCCESS;
-        }
-        eprintln!("error: {error:#}");
+        print::aside(format!("error: {error:#}"));
         ExitCode::FAILURE
     })
 }
@@ -53,6 +52,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
     match &arguments.task {
         Task::Bundle(options) => scratch::scoped(|| bundle::run(&workspace()?, options)),
         Task::Judge(options) => scratch::scoped(|| judge::run(&workspace()?, options)),
-        Task::Supervise(job) => judge::supervise(job),
+        Task::New(options) => new::run(&workspace()?, options),
+        Task::Supervise { job } => judge::supervise(job),
     }
 }

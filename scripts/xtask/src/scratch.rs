@@ -23,10 +23,11 @@ pub fn folder() -> Result<TempDir> {
 
 /// Runs `work`, and leaves no folder behind however it ends.
 pub fn scoped<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    ctrlc::set_handler(|| {
+    // It declines where a signal is ignored on purpose, as under `nohup`.
+    let _ = ctrlc::try_set_handler(|| {
         let _no_new_folders = remove_all();
         process::exit(INTERRUPTED)
-    })?;
+    });
     let result = work();
     drop(remove_all());
     result

@@ -1,6 +1,6 @@
 //! The tables that the tool reads from manifests.
 
-use anyhow::{Context, Result};
+use anyhow::{ensure, Context, Result};
 use cargo_metadata::{Edition, Package};
 use serde::Deserialize;
 use serde_json::Value;
@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 pub struct Tables {
     default_judge: String,
     judges: BTreeMap<String, Judge>,
+    pub languages: BTreeMap<String, Language>,
 }
 
 /// `[workspace.metadata.judges.NAME]`
@@ -27,6 +28,33 @@ pub struct Judge {
     pub source_limit: usize,
 }
 
+/// `[workspace.metadata.languages.NAME]`
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Language {
+    pub title: String,
+    pub extensions: Vec<String>,
+    /// The name that the source gets, in a folder of its own.
+    pub file: String,
+    /// It is run in that folder, unless it is empty.
+    #[serde(default)]
+    pub compile: Vec<String>,
+    /// `{folder}` stands for that folder.
+    pub run: Vec<String>,
+    /// In milliseconds.
+    pub time: Option<Allowance>,
+    /// In megabytes.
+    pub memory: Option<Allowance>,
+}
+
+/// What a language gets in place of a problem's limit.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Allowance {
+    pub times: f64,
+    pub plus: u64,
+}
+
 /// `[package.metadata.judge]`
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields, default)]
@@ -35,6 +63,8 @@ pub struct Settings {
     pub time_limit_ms: u64,
     pub memory_limit_mb: u64,
     pub compare: Comparison,
+    pub tolerance: Option<f64>,
+    pub checker: Option<String>,
     pub default_features: bool,
     pub features: Vec<String>,
 }
@@ -76,9 +106,17 @@ fn overlay(base: &mut Value, changes: &Value) {
 
 impl Settings {
     pub fn of(package: &Package) -> Result<Self> {
-        let settings = Option::<Self>::deserialize(&package.metadata["judge"])
-            .with_context(|| format!("cannot read [package.metadata.judge] of `{}`", package.name));
-        Ok(settings?.unwrap_or_default())
+        let read = || -> Result<Self> {
+            let settings =
+                Option::<Self>::deserialize(&package.metadata["judge"])?.unwrap_or_default();
+            if let Some(tolerance) = settings.tolerance {
+                ensure!(tolerance >= 0.0, "`tolerance` cannot be negative");
+                ensure!(settings.checker.is_none(), "give `tolerance` or `checker`, not both");
+            }
+            Ok(settings)
+        };
+        read()
+            .with_context(|| format!("cannot read [package.metadata.judge] of `{}`", package.name))
     }
 }
 
@@ -89,6 +127,8 @@ impl Default for Settings {
             time_limit_ms: 2000,
             memory_limit_mb: 256,
             compare: Comparison::Lines,
+            tolerance: None,
+            checker: None,
             default_features: true,
             features: Vec::new(),
         }

@@ -20,6 +20,13 @@ pub struct Problem<'a> {
     pub settings: Settings,
 }
 
+impl Problem<'_> {
+    /// The folder of its manifest.
+    pub fn folder(&self) -> PathBuf {
+        self.package.manifest_path.with_file_name("").into()
+    }
+}
+
 type Binary<'a> = (&'a Package, &'a Target);
 
 impl Workspace {
@@ -75,6 +82,18 @@ impl Workspace {
         games.map(|binary| self.name_of(binary)).collect()
     }
 
+    /// `samples/PACKAGE/BINARY` or `samples/BINARY`, whichever there is.
+    pub fn samples(&self, problem: &Problem) -> PathBuf {
+        let all = self.metadata.workspace_root.join("samples").into_std_path_buf();
+        let choices = [
+            all.join(&problem.package.name[..]).join(&problem.binary.name),
+            all.join(&problem.binary.name),
+        ];
+        let is_own =
+            |folder: &PathBuf| folder.is_dir() && problem.package.name != problem.binary.name;
+        choices.into_iter().find(is_own).unwrap_or_else(|| all.join(&problem.name))
+    }
+
     fn name_of(&self, (package, binary): Binary) -> String {
         match self.binaries().iter().filter(|(_, other)| other.name == binary.name).count() {
             1 => binary.name.clone(),
@@ -103,6 +122,16 @@ impl Workspace {
 
 fn real(path: impl AsRef<Path>) -> Option<PathBuf> {
     fs::canonicalize(path).ok()
+}
+
+/// How the user starts this tool: by its name if `cargo install` put it in a `bin` folder.
+pub fn tool() -> &'static str {
+    let folder = env::current_exe().ok().and_then(|path| Some(path.parent()?.to_owned()));
+    if folder.is_some_and(|folder| folder.ends_with("bin")) {
+        "xtask"
+    } else {
+        "cargo xtask"
+    }
 }
 
 /// `path` as the user would type it: from the current folder, if it lies within.

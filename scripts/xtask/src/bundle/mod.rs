@@ -16,13 +16,13 @@ mod cfg;
 mod exports;
 mod krate;
 
-use crate::progress::Progress;
 use crate::rustc::{Compilation, DoesNotCompile, Rustc};
 use crate::settings::Judge;
 use crate::source::{report::render, Text};
 use crate::workspace::{Problem, Workspace};
+use crate::{print, progress::Progress};
 use anyhow::{Context, Result};
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::{path::PathBuf, process::ExitCode};
 
 #[derive(clap::Args)]
@@ -119,14 +119,14 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<ExitCode> {
     let Bundle { text, compilation, notes } =
         bundle(workspace, &problem, &rustc, !options.no_prune)?;
     for warning in compilation.diagnostics.iter().filter(|warning| !warning.spans.is_empty()) {
-        eprintln!("{}", render(warning, &text));
+        print::aside(render(warning, &text));
     }
-    notes.iter().for_each(|note| eprintln!("note: {note}"));
+    notes.iter().for_each(|note| print::aside(format!("note: {note}")));
     match &options.output {
         Some(path) => {
             save::save(path, &text).with_context(|| format!("cannot write {}", path.display()))?
         }
-        None => io::stdout().write_all(text.as_bytes()).context("cannot write the bundle")?,
+        None => _ = print::out(&text).context("cannot write the bundle")?,
     }
     if io::stderr().is_terminal() {
         let (size, limit) = (text.len(), rustc.judge.source_limit);

@@ -1,22 +1,25 @@
 //! Finds a problem's cases: its samples, and those that its tests generate.
 
-use crate::process::stdout_of;
-use crate::progress::Progress;
-use crate::workspace::{Problem, Workspace};
+use crate::workspace::{shown, Problem, Workspace};
+use crate::{print, process::stdout_of};
 use anyhow::{ensure, Context, Result};
+use encoding_rs::Encoding;
 use std::fs;
 use std::path::{Path, PathBuf};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 /// The ignored test that writes cases to the folder named in `JUDGE_CASES`.
 const EXPORT_TEST: &str = "export_cases";
 const SAMPLES: &str = "samples";
 const FULL_SIZE: &str = "full-size";
+/// Words in a file's name that suggest an input or an answer.
+const CASE_WORDS: [&str; 8] = ["a", "in", "out", "ans", "input", "output", "answer", "expected"];
 
 pub struct Case {
     /// `GROUP/NAME`, or just `NAME`.
     pub name: String,
     pub input: PathBuf,
+    pub answer: PathBuf,
 }
 
 impl Case {
@@ -26,19 +29,41 @@ impl Case {
     }
 
     fn new(name: String, input: &Path) -> Result<Self> {
-        let case = Self { name, input: input.to_owned() };
-        ensure!(input.is_file(), "there is no file {}", input.display());
-        ensure!(
-            case.answer().is_file(),
-            "{} has no answer: write {}",
-            input.display(),
-            case.answer().display()
-        );
-        Ok(case)
+        ensure!(input.is_file(), "there is no file {}", shown(input));
+        let answers = ["out", "ans"].map(|extension| input.with_extension(extension));
+        let answer = answers.iter().find(|answer| answer.is_file());
+        let answer = answer.with_context(|| {
+            format!("{} has no answer: write {}", shown(input), shown(&answers[0]))
+        })?;
+        Ok(Self { name, input: input.to_owned(), answer: answer.clone() })
     }
 
-    pub fn answer(&self) -> PathBuf {
-        self.input.with_extension("out")
+    /// Replaces a file that has a byte-order mark with a copy in plain UTF-8, named after `copy`.
+    pub fn decode(&mut self, copy: &Path) -> Result<()> {
+        for (path, extension) in [(&mut self.input, "in"), (&mut self.answer, "out")] {
+            let bytes = fs::read(&*path).with_context(|| format!("cannot read {}", shown(path)))?;
+            if let Some((encoding, _)) = Encoding::for_bom(&bytes) {
+                *path = copy.with_extension(extension);
+                fs::write(path, encoding.decode(&bytes).0.as_bytes())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Inputs of one length go by their text, which for a lone number is by its value.
+    pub fn size(&self) -> (usize, Vec<u8>) {
+        let text = fs::read(&self.input).unwrap_or_default();
+        (text.len(), text[..text.len().min(32)].to_vec())
+    }
+
+    /// Copies both files to `folder`, and returns the input's path there.
+    pub fn save(&self, folder: &Path) -> Result<PathBuf> {
+        let saved = folder.join(format!("{}.in", self.name.replace('/', "-")));
+        fs::create_dir_all(folder)?;
+        // Read first, since on a rerun these are the very same files.
+        fs::write(&saved, fs::read(&self.input)?)?;
+        fs::write(saved.with_extension("out"), fs::read(&self.answer)?)?;
+        Ok(saved)
     }
 
     pub fn is_full_size(&self) -> bool {
@@ -63,10 +88,8 @@ impl Case {
     }
 }
 
-/// Smallest first, so that the first failure is the easiest to read. Generated cases go to `folder`.
+/// The samples, and the cases that the tests generate, which go to `folder`.
 pub fn all(workspace: &Workspace, problem: &Problem, folder: &Path) -> Result<Vec<Case>> {
-    let progress = Progress::new(&problem.name);
-    progress.step("generating cases");
     fs::create_dir_all(folder)?;
     let mut export = workspace.cargo("test");
     export.args([
@@ -80,30 +103,39 @@ pub fn all(workspace: &Workspace, problem: &Problem, folder: &Path) -> Result<Ve
     ]);
     stdout_of(export.env("JUDGE_CASES", folder)).context("cannot generate the cases")?;
 
-    let samples = workspace.metadata.workspace_root.join(SAMPLES).join(&problem.name);
-    let mut cases = in_folder(samples.as_ref(), &format!("{SAMPLES}/"))?;
+    let mut cases = in_folder(&workspace.samples(problem), &format!("{SAMPLES}/"))?;
     cases.extend(in_folder(folder, "")?);
-    ensure!(
-        !cases.is_empty(),
-        "`{}` has no cases: put NAME.in and NAME.out in {SAMPLES}/{0}/, or write an `{EXPORT_TEST}` test",
-        &problem.name
-    );
-    // Inputs of one length go by their text, which for a lone number is by its value.
-    cases.sort_by_cached_key(|case| {
-        let text = fs::read(&case.input).unwrap_or_default();
-        (text.len(), text[..text.len().min(32)].to_vec())
-    });
     Ok(cases)
 }
 
 fn in_folder(folder: &Path, prefix: &str) -> Result<Vec<Case>> {
-    let mut cases = Vec::new();
-    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter(|_| folder.exists()) {
+    let is_shown =
+        |it: &DirEntry| it.depth() == 0 || !it.file_name().to_string_lossy().starts_with('.');
+    let entries = WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_shown);
+    let (mut cases, mut others) = (Vec::new(), Vec::new());
+    for entry in entries.filter(|_| folder.exists()) {
         let path = entry?.into_path();
         if path.extension() == Some("in".as_ref()) {
             let name = path.strip_prefix(folder)?.with_extension("");
-            cases.push(Case::new(format!("{prefix}{}", name.display()), &path)?);
+            let name = name.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+            cases.push(Case::new(format!("{prefix}{name}"), &path)?);
+        } else if path.is_file() && looks_like_a_case(&path) {
+            others.push(path);
         }
     }
+    for path in others.iter().filter(|&path| cases.iter().all(|case| case.answer != *path)) {
+        print::aside(format!(
+            "warning: {} is not used; a case is NAME.in with NAME.out or NAME.ans",
+            shown(path)
+        ));
+    }
     Ok(cases)
+}
+
+/// Like `2.out`, `1.in.txt`, `input1.txt`, `01.a` or `01`.
+fn looks_like_a_case(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let words = name.split(|character: char| !character.is_alphabetic());
+    let words = Vec::from_iter(words.filter(|word| !word.is_empty() && *word != "txt"));
+    words.last().is_none_or(|last| CASE_WORDS.contains(last))
 }

@@ -6,39 +6,67 @@ use std::fmt::Write;
 /// Bytes shown on each side of a difference.
 const CONTEXT: usize = 30;
 
-pub fn first_difference(expected: &[u8], got: &[u8], comparison: Comparison) -> Option<String> {
-    let expected = as_saved_text(expected);
-    let (mut expected, mut got) = (pieces(&expected, comparison), pieces(got, comparison));
+#[derive(Clone, Copy)]
+pub enum Rule {
+    Exact(Comparison),
+    /// By token, with numbers allowed this absolute or relative error.
+    Within(f64),
+}
+
+pub struct Difference {
+    pub message: String,
+    /// Of the first byte that differs, in the answer and in the output.
+    pub offsets: Option<[usize; 2]>,
+}
+
+pub fn first_difference(answer: &[u8], output: &[u8], rule: Rule) -> Option<Difference> {
+    let (comparison, tolerance) = match rule {
+        Rule::Exact(comparison) => (comparison, None),
+        Rule::Within(tolerance) => (Comparison::Tokens, Some(tolerance)),
+    };
+    let agree = |(expected, got): (&[u8], &[u8])| {
+        expected == got || tolerance.is_some_and(|it| is_close(expected, got, it) == Some(true))
+    };
+    let (mut expected, mut got) = (pieces(answer, comparison), pieces(output, comparison));
     let mut pairs = (1..).map(|number| (number, expected.next(), got.next()));
     let (number, expected, got) =
-        pairs.find(|(_, expected, got)| expected != got || expected.is_none())?;
+        pairs.find(|(_, expected, got)| !expected.zip(*got).is_some_and(agree))?;
     expected.or(got)?;
 
-    let common = expected
-        .into_iter()
-        .flatten()
-        .zip(got.into_iter().flatten())
-        .take_while(|(a, b)| a == b)
-        .count();
+    let bytes = expected.into_iter().flatten().zip(got.into_iter().flatten());
+    let common = bytes.take_while(|(a, b)| a == b).count();
     let show = |piece: Option<&[u8]>| {
-        piece.map_or("the end of the output".to_owned(), |piece| around(piece, common))
+        piece.map_or("the end of the output".to_owned(), |piece| {
+            around(piece, common, CONTEXT, "\"")
+        })
+    };
+    let offset = |piece: Option<&[u8]>, text: &[u8]| {
+        piece.map_or(text.trim_ascii_end().len(), |piece| {
+            piece.as_ptr().addr() - text.as_ptr().addr() + common
+        })
     };
     let unit = match comparison {
         Comparison::Lines => "line",
         Comparison::Tokens => "token",
     };
-    Some(format!("{unit} {number} should be {}, but is {}", show(expected), show(got)))
+    let within = tolerance.map_or(String::new(), |tolerance| format!(" to within {tolerance:e}"));
+    Some(Difference {
+        message: format!(
+            "{unit} {number} should be {}{within}, but is {}",
+            show(expected),
+            show(got)
+        ),
+        offsets: Some([offset(expected, answer), offset(got, output)]),
+    })
 }
 
-/// An answer file may come from a Windows editor or shell, with a byte-order mark.
-fn as_saved_text(bytes: &[u8]) -> Vec<u8> {
-    let (order, rest): (fn([u8; 2]) -> u16, _) = match bytes {
-        [0xff, 0xfe, rest @ ..] => (u16::from_le_bytes, rest),
-        [0xfe, 0xff, rest @ ..] => (u16::from_be_bytes, rest),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => return rest.to_vec(),
-    };
-    let units: Vec<u16> = rest.chunks_exact(2).map(|unit| order([unit[0], unit[1]])).collect();
-    String::from_utf16_lossy(&units).into_bytes()
+/// `None` unless both are finite numbers.
+fn is_close(expected: &[u8], got: &[u8], tolerance: f64) -> Option<bool> {
+    let number =
+        |token: &[u8]| str::from_utf8(token).ok()?.parse().ok().filter(|it: &f64| it.is_finite());
+    let (expected, got) = (number(expected)?, number(got)?);
+    // Decimal text is rounded on the way in, which must not fail an error of exactly the tolerance.
+    Some((expected - got).abs() <= (tolerance + 2.0 * f64::EPSILON) * expected.abs().max(1.0))
 }
 
 fn pieces(text: &[u8], comparison: Comparison) -> Box<dyn Iterator<Item = &[u8]> + '_> {
@@ -54,18 +82,24 @@ fn pieces(text: &[u8], comparison: Comparison) -> Box<dyn Iterator<Item = &[u8]>
     }
 }
 
-fn around(piece: &[u8], position: usize) -> String {
+/// The `context` bytes on each side of `position`, made visible and put in `quotes`.
+pub fn around(piece: &[u8], position: usize, context: usize, quotes: &str) -> String {
     let starts_character = |&index: &usize| piece.get(index).is_none_or(|byte| byte & 0xc0 != 0x80);
     let boundary =
         |index: usize| (index..index + 4).find(starts_character).unwrap_or(index).min(piece.len());
-    let start = if position > CONTEXT { boundary(position - CONTEXT) } else { 0 };
-    let end = boundary(position + CONTEXT);
+    let start = if position > context { boundary(position - context) } else { 0 };
+    let end = boundary(position + context);
     let dots = |is_cut: bool| if is_cut { "..." } else { "" };
-    format!("{}\"{}\"{}", dots(start > 0), visible(&piece[start..end]), dots(end < piece.len()))
+    format!(
+        "{}{quotes}{}{quotes}{}",
+        dots(start > 0),
+        visible(&piece[start..end]),
+        dots(end < piece.len())
+    )
 }
 
 /// Escapes whatever cannot be seen, or could be taken for something else.
-pub fn visible(bytes: &[u8]) -> String {
+fn visible(bytes: &[u8]) -> String {
     let mut text = String::new();
     for chunk in bytes.utf8_chunks() {
         for character in chunk.valid().chars() {
@@ -85,14 +119,40 @@ pub fn visible(bytes: &[u8]) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::{first_difference, Comparison::*};
+    use super::{Comparison, Comparison::*, Rule};
+
+    fn first_difference(answer: &[u8], output: &[u8], comparison: Comparison) -> Option<String> {
+        super::first_difference(answer, output, Rule::Exact(comparison)).map(|it| it.message)
+    }
+
+    #[test]
+    fn a_tolerance_is_absolute_or_relative_and_only_for_finite_numbers() {
+        let accepts = |answer: &str, output: &str| {
+            super::first_difference(answer.as_bytes(), output.as_bytes(), Rule::Within(1e-3))
+                .is_none()
+        };
+        for (answer, output) in
+            [("0", "-0.001"), ("0.1", "0.101"), ("5000", "5.005e3"), ("x 1", "x\n1.0")]
+        {
+            assert!(accepts(answer, output), "{answer} {output}");
+        }
+        for (answer, output) in [
+            ("0", "0.0011"),
+            ("5000", "5006"),
+            ("1", "NaN"),
+            ("1", "inf"),
+            ("nan", "NaN"),
+            ("x", "y"),
+            ("1", "1 1"),
+        ] {
+            assert!(!accepts(answer, output), "{answer} {output}");
+        }
+    }
 
     #[test]
     fn forgives_what_judges_forgive() {
         assert_eq!(first_difference(b"a b\n\nc\n", b"a b \t\r\n\r\nc\n\n\n", Lines), None);
         assert_eq!(first_difference(b"1 2 3\n", b" 1\n2\r\n  3", Tokens), None);
-        assert_eq!(first_difference(b"\xef\xbb\xbfa\r\n", b"a", Lines), None);
-        assert_eq!(first_difference(b"\xff\xfea\0\r\0\n\0", b"a", Lines), None);
     }
 
     #[test]

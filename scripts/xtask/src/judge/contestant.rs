@@ -1,61 +1,157 @@
-//! The program under test: a bundle, a Rust file or any command.
+//! The program under test: a bundle, a source file in any language, or any command.
 
-use super::Options;
+use super::{job::words, options::Options};
 use crate::bundle::bundle;
-use crate::rustc::{Compilation, DoesNotCompile, Rustc};
-use crate::workspace::{Problem, Workspace};
-use anyhow::{bail, Context, Result};
-use std::{ffi::OsString, fs};
+use crate::rustc::{Compilation, DoesNotCompile, Rustc, SOURCE_FILE};
+use crate::settings::Language;
+use crate::source::Text;
+use crate::workspace::{shown, Problem, Workspace};
+use crate::{print, scratch};
+use anyhow::{bail, ensure, Context, Result};
+use std::{fs, path::Path, process::Command};
+use tempfile::TempDir;
 
-/// A command with none of these is started directly, so that no shell is measured with it.
-const SHELL_SYNTAX: &[char] =
-    &['|', '&', ';', '<', '>', '(', ')', '$', '`', '*', '?', '~', '=', '\n'];
-
-pub struct Contestant {
-    pub arguments: Vec<OsString>,
-    /// Holds the folder that the executable is in.
-    _compilation: Option<Compilation>,
+pub struct Contestant<'a> {
+    pub command: Vec<String>,
+    /// `None` for Rust, and for a command.
+    pub language: Option<&'a Language>,
+    source: Source,
+    /// Holds the program.
+    _folder: Option<TempDir>,
 }
 
-impl Contestant {
-    pub fn chosen(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<Self> {
+/// What the program's messages should point at, in place of the copy that was compiled.
+enum Source {
+    Unknown,
+    File { copies: Vec<String>, original: String },
+    Bundle(Text),
+}
+
+impl<'a> Contestant<'a> {
+    pub fn chosen(workspace: &'a Workspace, problem: &Problem, options: &Options) -> Result<Self> {
         if let Some(command) = &options.program {
             return Self::command(command);
         }
-        let rustc = Rustc::for_host(workspace.tables.judge(options.judge.as_deref())?)?;
-        let source = match &options.source {
-            Some(path) => fs::read_to_string(path)
-                .with_context(|| format!("cannot read {}", path.display()))?,
-            None => match bundle(workspace, problem, &rustc, true)? {
-                bundle if options.rustc.is_none() => return Self::compiled(bundle.compilation),
-                bundle => bundle.text.to_string(),
-            },
+        let rustc = || Rustc::for_host(workspace.tables.judge(options.judge.as_deref())?);
+        let chosen_rustc = || match &options.rustc {
+            Some(program) => rustc()?.with_program(program),
+            None => rustc(),
         };
-        let rustc = match &options.rustc {
-            Some(program) => rustc.with_program(program)?,
-            None => rustc,
+        let Some(path) = &options.source else {
+            let bundle = bundle(workspace, problem, &rustc()?, true)?;
+            bundle.notes.iter().for_each(|note| print::aside(format!("note: {note}")));
+            let compilation = match options.rustc {
+                Some(_) => chosen_rustc()?.build(&*bundle.text, &[])?,
+                None => bundle.compilation,
+            };
+            return Self::rust(compilation, Source::Bundle(bundle.text));
         };
-        Self::compiled(rustc.build(&source, &[])?)
+
+        let code = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let languages = workspace.tables.languages.values();
+        if let Some(language) = languages.clone().find(|it| it.extensions.contains(&extension)) {
+            ensure!(
+                options.rustc.is_none(),
+                "--rustc is for Rust, and {} is {}",
+                path.display(),
+                language.title
+            );
+            return Self::in_language(language, path, &code);
+        }
+        let compilation = chosen_rustc()?.build(code, &[])?;
+        let known = Vec::from_iter(languages.flat_map(|it| &it.extensions).map(String::as_str));
+        ensure!(
+            compilation.succeeded || extension == "rs",
+            "cannot tell the language of {}; the known extensions are rs, {}",
+            path.display(),
+            known.join(", ")
+        );
+        Self::rust(
+            compilation,
+            Source::File { copies: vec![SOURCE_FILE.to_owned()], original: shown(path) },
+        )
     }
 
     pub fn command(line: &str) -> Result<Self> {
-        let words = match shlex::split(line) {
-            _ if line.contains(SHELL_SYNTAX) => ["sh", "-c", line].map(str::to_owned).to_vec(),
-            Some(words) if !words.is_empty() => words,
-            _ => bail!("the command `{line}` is empty, or leaves a quote open"),
-        };
-        Ok(Self { arguments: words.into_iter().map(OsString::from).collect(), _compilation: None })
-    }
-
-    fn compiled(compilation: Compilation) -> Result<Self> {
-        if !compilation.succeeded {
-            bail!(DoesNotCompile(
-                compilation.errors().filter_map(|error| error.rendered.clone()).collect()
-            ));
-        }
         Ok(Self {
-            arguments: vec![compilation.executable().into()],
-            _compilation: Some(compilation),
+            command: words(line, &[])?,
+            language: None,
+            source: Source::Unknown,
+            _folder: None,
         })
     }
+
+    /// `messages` of the program, with the user's own files and lines in them.
+    pub fn relocate(&self, messages: &str) -> String {
+        self.source.relocate(messages)
+    }
+
+    fn rust(compilation: Compilation, source: Source) -> Result<Self> {
+        if !compilation.succeeded {
+            let errors: String =
+                compilation.errors().filter_map(|it| it.rendered.clone()).collect();
+            bail!(DoesNotCompile(source.relocate(&errors)));
+        }
+        let command = vec![compilation.executable().display().to_string()];
+        Ok(Self { command, language: None, source, _folder: Some(compilation.folder) })
+    }
+
+    fn in_language(language: &'a Language, path: &Path, code: &[u8]) -> Result<Self> {
+        let folder = scratch::folder()?;
+        fs::write(folder.path().join(&language.file), code)?;
+        let place = folder.path().display().to_string();
+        let copies = vec![format!("{place}/{}", language.file), language.file.clone()];
+        let source = Source::File { copies, original: shown(path) };
+        let fill = |words: &[String]| {
+            Vec::from_iter(words.iter().map(|it| it.replace("{folder}", &place)))
+        };
+        if let [compiler, arguments @ ..] = &fill(&language.compile)[..] {
+            let output = Command::new(compiler).args(arguments).current_dir(&folder).output();
+            let output = output.with_context(|| {
+                format!("cannot run `{compiler}`, which {} needs; is it installed?", language.title)
+            })?;
+            if !output.status.success() {
+                let messages = [output.stderr, output.stdout].concat();
+                bail!(DoesNotCompile(source.relocate(&String::from_utf8_lossy(&messages))));
+            }
+        }
+        Ok(Self {
+            command: fill(&language.run),
+            language: Some(language),
+            source,
+            _folder: Some(folder),
+        })
+    }
+}
+
+impl Source {
+    fn relocate(&self, messages: &str) -> String {
+        match self {
+            Self::Unknown => messages.to_owned(),
+            // The original's path may well end in the copy's name, so only one form is replaced.
+            Self::File { copies, original } => {
+                match copies.iter().find(|it| messages.contains(*it)) {
+                    Some(copy) => messages.replace(copy, original),
+                    None => messages.to_owned(),
+                }
+            }
+            Self::Bundle(text) => {
+                let prefix = format!("{SOURCE_FILE}:");
+                let mut parts = messages.split(&prefix);
+                let start = parts.next().unwrap_or_default().to_owned();
+                parts.fold(start, |all, part| {
+                    all + &located(part, text).unwrap_or(format!("{prefix}{part}"))
+                })
+            }
+        }
+    }
+}
+
+/// `rest` with the `LINE:COLUMN` that it starts with turned into a place in a source file.
+fn located(rest: &str, text: &Text) -> Option<String> {
+    let (line, rest) = rest.split_once(':')?;
+    let (column, rest) =
+        rest.split_at(rest.find(|it: char| !it.is_ascii_digit()).unwrap_or(rest.len()));
+    Some(format!("{}{rest}", text.locate(line.parse().ok()?, column.parse().ok()?)?))
 }

@@ -1,76 +1,66 @@
 //! The account of a failing case.
 
 use super::runner::{Run, Runner};
-use super::{cases::Case, compare::visible, Options};
+use super::{cases::Case, compare::around, contestant::Contestant};
 use anyhow::Result;
-use std::path::Path;
-use std::{env, fs};
+use std::fs;
 
 const SHOWN_LINES: usize = 12;
 const SHOWN_BYTES: usize = 120;
+/// As much of stderr as is searched for its last lines.
+const STDERR_BYTES: usize = 16 << 10;
 
-/// Describes the runner's last run, and saves its case in `folder`.
+/// Describes the runner's last run.
 pub fn describe(
     case: &Case,
     run: &Run,
     runner: &Runner,
-    folder: &Path,
-    game: &str,
-    options: &Options,
+    contestant: &Contestant,
 ) -> Result<String> {
-    let [input, expected, got, stderr] =
-        [&case.input, &case.answer(), &runner.stdout, &runner.stderr].map(fs::read);
-    let (input, expected, got, stderr) = (input?, expected?, got?, stderr?);
     let mut text = format!("{} on {}: {}\n", run.verdict.styled(), case.name, run.reason);
-    for (title, bytes) in [("Input", &input), ("Expected", &expected), ("Got", &got)] {
-        let lines = lines(bytes);
-        let left_out = lines.clone().count().saturating_sub(SHOWN_LINES);
-        text += &excerpt(title, lines.take(SHOWN_LINES));
-        if left_out > 0 {
-            text += &format!("    and {left_out} more lines\n");
-        }
+    let [in_answer, in_output] = run.offsets.unwrap_or_default();
+    for (title, path, focus) in [
+        ("Input", &case.input, 0),
+        ("Expected", &case.answer, in_answer),
+        ("Got", &runner.stdout, in_output),
+    ] {
+        text += &format!("\n{title}:\n{}", excerpt(&fs::read(path)?, focus));
     }
+    let stderr = fs::read(&runner.stderr)?;
     if !stderr.is_empty() {
-        let last: Vec<&[u8]> = lines(&stderr).rev().take(SHOWN_LINES).collect();
-        text += &excerpt("The end of stderr", last.into_iter().rev());
+        let end = String::from_utf8_lossy(&stderr[stderr.len().saturating_sub(STDERR_BYTES)..]);
+        let end = contestant.relocate(&end);
+        let last = Vec::from_iter(end.lines().rev().take(SHOWN_LINES));
+        text += "\nThe end of stderr:\n";
+        // Longer, since a path and a line number stand at the end.
+        text.extend(last.iter().rev().map(|line| show(line.as_bytes(), 0, 2 * SHOWN_BYTES)));
     }
-
-    let saved = folder.join(format!("{}.in", case.name.replace('/', "-")));
-    fs::write(&saved, input)?;
-    fs::write(saved.with_extension("out"), expected)?;
-    let saved = saved.strip_prefix(env::current_dir()?).unwrap_or(&saved);
-    Ok(format!(
-        "{text}\nSaved as {}. To run it again:\n    {}\n",
-        saved.display(),
-        rerun(game, saved, options)?
-    ))
+    Ok(text)
 }
 
-fn lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> + Clone {
-    bytes
-        .split_inclusive(|&byte| byte == b'\n')
-        .map(|line| line.strip_suffix(b"\n").unwrap_or(line))
+/// The first lines of `bytes`, or else those around the offset `focus`.
+fn excerpt(bytes: &[u8], focus: usize) -> String {
+    let is_break = |byte: &u8| *byte == b'\n';
+    let lines =
+        bytes.split_inclusive(is_break).map(|line| line.strip_suffix(b"\n").unwrap_or(line));
+    let row = bytes[..focus].iter().filter(|byte| is_break(byte)).count();
+    let column = bytes[..focus].iter().rev().take_while(|byte| !is_break(byte)).count();
+    let skipped = if row < SHOWN_LINES { 0 } else { row - SHOWN_LINES / 2 };
+
+    let mut text = if skipped > 0 { format!("    after {skipped} lines\n") } else { String::new() };
+    for (index, line) in lines.clone().enumerate().skip(skipped).take(SHOWN_LINES) {
+        text += &match index == row && column > SHOWN_BYTES / 2 && line.len() > SHOWN_BYTES {
+            true => show(line, column, SHOWN_BYTES / 2),
+            false => show(line, 0, SHOWN_BYTES),
+        };
+    }
+    match lines.count().saturating_sub(skipped + SHOWN_LINES) {
+        _ if bytes.is_empty() => "    (nothing)\n".to_owned(),
+        0 => text,
+        more => format!("{text}    and {more} more lines\n"),
+    }
 }
 
-fn excerpt<'a>(title: &str, lines: impl Iterator<Item = &'a [u8]>) -> String {
-    let show = |line: &[u8]| {
-        let dots = if line.len() > SHOWN_BYTES { " ..." } else { "" };
-        format!("    {}{dots}\n", visible(&line[..line.len().min(SHOWN_BYTES)]))
-    };
-    let body: String = lines.map(show).collect();
-    format!("\n{title}:\n{}", if body.is_empty() { "    (nothing)\n" } else { &body })
-}
-
-fn rerun(game: &str, case: &Path, options: &Options) -> Result<String> {
-    let text = |path: &Path| path.display().to_string();
-    let flags = [
-        ("--program", options.program.clone()),
-        ("--source", options.source.as_deref().map(text)),
-        ("--time-limit", options.time_limit.map(|limit| limit.to_string())),
-        ("--judge", options.judge.clone()),
-        ("--rustc", options.rustc.as_deref().map(text)),
-        ("--case", Some(text(case))),
-    ];
-    let flags = flags.iter().filter_map(|(flag, value)| Some([*flag, value.as_deref()?])).flatten();
-    Ok(shlex::try_join(["cargo", "xtask", "judge", game].into_iter().chain(flags))?)
+fn show(line: &[u8], column: usize, context: usize) -> String {
+    format!("    {}\n", around(line, column, context, ""))
 }

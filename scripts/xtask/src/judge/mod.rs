@@ -4,65 +4,37 @@ mod cases;
 mod compare;
 mod contestant;
 mod failure;
+mod job;
+mod options;
 mod race;
 mod runner;
-#[cfg(target_os = "linux")]
+mod stress;
 mod supervisor;
 mod table;
 
 use crate::progress::Progress;
-use crate::rustc::DoesNotCompile;
-use crate::workspace::{Problem, Workspace};
+use crate::settings::{Allowance, Language};
+use crate::workspace::{shown, Problem, Workspace};
+use crate::{print, rustc::DoesNotCompile, scratch};
 use anyhow::{ensure, Result};
 use cases::Case;
 use contestant::Contestant;
-pub use runner::{supervise, Job};
+use job::Limits;
+pub use options::Options;
 use runner::{Runner, Verdict};
-use std::{fs, path::PathBuf, process::ExitCode};
-
-#[derive(clap::Args)]
-pub struct Options {
-    /// The crates to judge [default: all with judge settings]
-    #[arg(value_name = "GAME")]
-    games: Vec<String>,
-    /// Judge this command in place of the bundle
-    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["source", "rustc", "judge"])]
-    program: Option<String>,
-    /// Judge this Rust file in place of the bundle
-    #[arg(long, value_name = "FILE")]
-    source: Option<PathBuf>,
-    /// Run only this .in file, with the .out file beside it
-    #[arg(long, value_name = "FILE")]
-    case: Option<PathBuf>,
-    /// Go on after a failure
-    #[arg(long)]
-    keep_going: bool,
-    /// Time the submission and this command in turn, on the full-size cases
-    #[arg(long, value_name = "COMMAND")]
-    against: Option<String>,
-    /// How often to time each
-    #[arg(long, value_name = "N", default_value_t = 21, requires = "against", value_parser = clap::value_parser!(u32).range(1..))]
-    runs: u32,
-    /// Allow this many milliseconds, in place of the manifest's limit
-    #[arg(long, value_name = "MS")]
-    time_limit: Option<u64>,
-    /// One of the judges in the workspace's Cargo.toml [default: its default-judge]
-    #[arg(long)]
-    judge: Option<String>,
-    /// Compile the submission with this compiler
-    #[arg(long, value_name = "PATH")]
-    rustc: Option<PathBuf>,
-}
+use std::{path::Path, process::ExitCode};
+pub use supervisor::supervise;
+use table::Report;
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<ExitCode> {
-    ensure!(cfg!(target_os = "linux"), "the local judge runs on Linux only; on Windows, use WSL");
     let games = if options.games.is_empty() { workspace.games() } else { options.games.clone() };
     ensure!(!games.is_empty(), "no crate has [package.metadata.judge], so name the one to judge");
     let problems = games.iter().map(|name| workspace.problem(name)).collect::<Result<Vec<_>>>()?;
     let is_for_one = options.program.is_some()
         || options.source.is_some()
         || options.case.is_some()
-        || options.against.is_some();
+        || options.against.is_some()
+        || options.generator.is_some();
     ensure!(
         !is_for_one || games.len() == 1,
         "these options are for one game; name one of: {}",
@@ -71,37 +43,31 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<ExitCode> {
 
     let mut accepted = true;
     for problem in &problems {
-        accepted &= judge(workspace, problem, options)?;
-        if !accepted && !options.keep_going {
+        let report = judge(workspace, problem, options)?;
+        accepted &= report.is_accepted;
+        if !print::out(&report.text)? || !accepted && !options.keep_going {
             break;
         }
     }
     Ok(if accepted { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// Prints the report on one game, and returns whether all was accepted.
-fn judge(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<bool> {
-    let folder =
-        workspace.metadata.target_directory.join("judge").join(&problem.name).into_std_path_buf();
-    fs::create_dir_all(&folder)?;
-    let scratch = tempfile::tempdir_in(&folder)?;
-    let runner = Runner::new(&problem.settings, options.time_limit, scratch.path());
+fn judge(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<Report> {
     let contestant = match Contestant::chosen(workspace, problem, options) {
         Err(error) if error.is::<DoesNotCompile>() => {
-            println!("{}: {}\n{error}", &problem.name, Verdict::CompileError.styled());
-            return Ok(false);
+            let text = format!("{}: {}\n{error:#}\n", problem.name, Verdict::CompileError.styled());
+            return Ok(Report { text, is_accepted: false });
         }
         contestant => contestant?,
     };
-    let cases = match &options.case {
-        Some(input) => vec![Case::single(input)?],
-        None => cases::all(workspace, problem, &scratch.path().join("cases"))?,
-    };
+    let scratch = scratch::folder()?;
+    let (limits, heading) = limits(problem, contestant.language, options);
+    let runner = Runner::new(problem, limits, scratch.path());
+    let cases = gather_cases(workspace, problem, options, scratch.path())?;
     if let Some(rival) = &options.against {
-        let cases: Vec<&Case> =
-            cases.iter().filter(|case| options.case.is_some() || case.is_full_size()).collect();
+        let cases =
+            Vec::from_iter(cases.iter().filter(|it| options.case.is_some() || it.is_full_size()));
         return race::race(
-            &problem.name,
             &runner,
             [&contestant, &Contestant::command(rival)?],
             &cases,
@@ -115,16 +81,87 @@ fn judge(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<
         progress.step(&format!("case {} of {}", index + 1, cases.len()));
         let run = runner.run(&contestant, case)?;
         if run.verdict != Verdict::Accepted && failure.is_none() {
-            failure =
-                Some(failure::describe(case, &run, &runner, &folder, &problem.name, options)?);
+            let saved = case.save(
+                workspace.metadata.target_directory.join("judge").join(&problem.name).as_ref(),
+            )?;
+            let account = failure::describe(case, &run, &runner, &contestant)?;
+            let rerun = options.rerun(&problem.name, &saved)?;
+            failure = Some(format!(
+                "{account}\nSaved as {}. To run it again:\n    {rerun}\n\n",
+                shown(&saved)
+            ));
         }
         results.push(run);
         if failure.is_some() && !options.keep_going {
             break;
         }
     }
-    drop(progress);
-    println!("{}", table::verdicts(&problem.name, &runner, &cases, &results));
-    failure.iter().for_each(|text| println!("{text}"));
-    Ok(failure.is_none())
+    let text = format!(
+        "{heading}\n{}\n{}",
+        table::verdicts(&cases, &results),
+        failure.as_deref().unwrap_or_default()
+    );
+    Ok(Report { text, is_accepted: failure.is_none() })
+}
+
+/// The limits in force, and the table's heading, which shows them.
+fn limits(problem: &Problem, language: Option<&Language>, options: &Options) -> (Limits, String) {
+    let mut allowances = Vec::new();
+    let mut limit = |stated: u64, given: Option<u64>, allowance: Option<Allowance>, unit: &str| {
+        given.unwrap_or_else(|| {
+            let Some(Allowance { times, plus }) = allowance else { return stated };
+            allowances.push(format!("{stated} × {times} + {plus} {unit}"));
+            ((stated as f64 * times) as u64).saturating_add(plus)
+        })
+    };
+    let settings = &problem.settings;
+    let time_ms =
+        limit(settings.time_limit_ms, options.time_limit, language.and_then(|it| it.time), "ms");
+    let memory_mb = limit(
+        settings.memory_limit_mb,
+        options.memory_limit,
+        language.and_then(|it| it.memory),
+        "MB",
+    );
+    let mut heading = format!("{} ({time_ms} ms, {memory_mb} MB)", problem.name);
+    if let Some(language) = language.filter(|_| !allowances.is_empty()) {
+        heading += &format!(", since {} gets {}", language.title, allowances.join(" and "));
+    }
+    (Limits { time_ms, memory_mb }, heading)
+}
+
+/// Smallest first, so that the first failure is the easiest to read.
+fn gather_cases(
+    workspace: &Workspace,
+    problem: &Problem,
+    options: &Options,
+    scratch: &Path,
+) -> Result<Vec<Case>> {
+    let progress = Progress::new(&problem.name);
+    progress.step("generating cases");
+    let mut cases = match &options.case {
+        Some(input) => vec![Case::single(input)?],
+        None => cases::all(workspace, problem, &scratch.join("cases"))?,
+    };
+    if let Some((generator, reference)) = options.generator.as_ref().zip(options.reference.as_ref())
+    {
+        cases.extend(stress::cases(
+            generator,
+            reference,
+            options.seeds,
+            &scratch.join("stress"),
+            &progress,
+        )?);
+    }
+    ensure!(
+        !cases.is_empty(),
+        "`{}` has no cases: put NAME.in and NAME.out in {}, or give --generator and --reference",
+        problem.name,
+        shown(&workspace.samples(problem))
+    );
+    for (index, case) in cases.iter_mut().enumerate() {
+        case.decode(&scratch.join(index.to_string()))?;
+    }
+    cases.sort_by_cached_key(Case::size);
+    Ok(cases)
 }

@@ -1,43 +1,43 @@
 //! Times two programs against each other.
 
-use super::runner::{Runner, Usage, Verdict};
-use super::table::{aligned, memory, time};
-use super::{cases::Case, contestant::Contestant};
+use super::runner::{Runner, Verdict};
+use super::table::{aligned, memory, time, Report};
+use super::{cases::Case, contestant::Contestant, job::Usage};
 use crate::progress::Progress;
 use anyhow::{ensure, Result};
 
 const SIDES: [&str; 2] = ["submission", "rival"];
 
-/// The two take turns, so that a machine's drift hits both alike. Returns whether both were accepted.
+/// The two take turns, so that a machine's drift hits both alike. Who goes first is drawn anew in
+/// each round, since a fixed order is worth up to 7% to one side.
 pub fn race(
-    game: &str,
     runner: &Runner,
     sides: [&Contestant; 2],
     cases: &[&Case],
     runs: u32,
-) -> Result<bool> {
+) -> Result<Report> {
+    let game = &runner.problem.name;
     ensure!(!cases.is_empty(), "`{game}` generates no full-size cases; choose a case with --case");
     let progress = Progress::new(game);
     let mut rows =
         vec![["case", SIDES[0], "memory", SIDES[1], "memory", "ratio"].map(str::to_owned).to_vec()];
-    let mut slowest = [0.0f64; 2];
+    let (mut slowest, mut order) = ([0.0f64; 2], fastrand::Rng::new());
     for case in cases {
         let mut usages: [Vec<Usage>; 2] = Default::default();
-        for turn in 0..2 * runs as usize {
-            progress.step(&format!("{}, run {} of {runs}", case.name, turn / 2 + 1));
-            let run = runner.run(sides[turn % 2], case)?;
-            if run.verdict != Verdict::Accepted {
-                drop(progress);
-                println!(
-                    "{game}: the {} gets {} on {}: {}",
-                    SIDES[turn % 2],
-                    run.verdict.styled(),
-                    case.name,
-                    run.reason
-                );
-                return Ok(false);
+        for round in 1..=runs {
+            progress.step(&format!("{}, run {round} of {runs}", case.name));
+            for side in if order.bool() { [0, 1] } else { [1, 0] } {
+                let run = runner.run(sides[side], case)?;
+                if run.verdict != Verdict::Accepted {
+                    let (side, verdict) = (SIDES[side], run.verdict.styled());
+                    let text = format!(
+                        "{game}: the {side} gets {verdict} on {}: {}\n",
+                        case.name, run.reason
+                    );
+                    return Ok(Report { text, is_accepted: false });
+                }
+                usages[side].push(run.usage);
             }
-            usages[turn % 2].push(run.usage);
         }
         let times =
             usages.each_ref().map(|side| median(side.iter().map(|usage| usage.milliseconds)));
@@ -54,13 +54,9 @@ pub fn race(
             ratio(times),
         ]);
     }
-    drop(progress);
-    println!(
-        "{game}, medians of {runs} runs\n{}slowest against slowest: {}",
-        aligned(&rows),
-        ratio(slowest)
-    );
-    Ok(true)
+    let (table, ratio) = (aligned(&rows), ratio(slowest));
+    let text = format!("{game}, medians of {runs} runs\n{table}slowest against slowest: {ratio}\n");
+    Ok(Report { text, is_accepted: true })
 }
 
 /// How many times as fast the submission is.

@@ -1,17 +1,13 @@
 //! Runs one program on one case, and gives the verdict.
 
-use super::{cases::Case, compare::first_difference, contestant::Contestant};
-use crate::settings::{Comparison, Settings};
-use anyhow::{ensure, Context, Result};
+use super::compare::{first_difference, Difference, Rule};
+use super::job::{Job, Limits, Usage, OUTPUT_LIMIT_MB};
+use super::{cases::Case, contestant::Contestant};
+use crate::workspace::Problem;
+use anyhow::{bail, Context, Result};
 use console::{style, StyledObject};
-use serde::{Deserialize, Serialize};
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode, Stdio};
-use std::{env, fs};
-
-pub const OUTPUT_LIMIT_MB: u64 = 64;
-pub const PROCESS_LIMIT: usize = 128;
+use std::fs;
+use std::path::{self, Path, PathBuf};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Verdict {
@@ -36,104 +32,81 @@ impl Verdict {
     }
 }
 
-/// What the supervisor is to run.
-#[derive(clap::Args)]
-pub struct Job {
-    pub time_limit_ms: u64,
-    pub memory_limit_mb: u64,
-    pub stdin: PathBuf,
-    pub stdout: PathBuf,
-    pub stderr: PathBuf,
-    #[arg(last = true, required = true)]
-    pub command: Vec<OsString>,
-}
-
-/// What the supervisor saw.
-#[derive(Default, Deserialize, Serialize)]
-pub struct Usage {
-    pub milliseconds: f64,
-    pub peak_kb: u64,
-    /// Why it did not end well, if it did not.
-    pub failure: Option<String>,
-}
-
 pub struct Run {
     pub verdict: Verdict,
     pub reason: String,
+    /// Where the answer and the output first differ, if that is what is wrong.
+    pub offsets: Option<[usize; 2]>,
     pub usage: Usage,
 }
 
-pub struct Runner {
-    pub time_limit_ms: u64,
-    pub memory_limit_mb: u64,
-    comparison: Comparison,
+pub struct Runner<'a> {
+    pub problem: &'a Problem<'a>,
+    pub limits: Limits,
     /// The last run's output.
     pub stdout: PathBuf,
     pub stderr: PathBuf,
 }
 
-impl Runner {
-    pub fn new(settings: &Settings, time_limit_ms: Option<u64>, folder: &Path) -> Self {
-        Self {
-            time_limit_ms: time_limit_ms.unwrap_or(settings.time_limit_ms),
-            memory_limit_mb: settings.memory_limit_mb,
-            comparison: settings.compare,
-            stdout: folder.join("stdout"),
-            stderr: folder.join("stderr"),
-        }
+impl<'a> Runner<'a> {
+    pub fn new(problem: &'a Problem<'a>, limits: Limits, folder: &Path) -> Self {
+        Self { problem, limits, stdout: folder.join("stdout"), stderr: folder.join("stderr") }
     }
 
     pub fn run(&self, contestant: &Contestant, case: &Case) -> Result<Run> {
-        let usage = self.supervised(contestant, case)?;
-        let floods = |path: &PathBuf| {
-            fs::metadata(path).is_ok_and(|file| file.len() >= OUTPUT_LIMIT_MB << 20)
+        let job = Job {
+            command: contestant.command.clone(),
+            folder: None,
+            limits: self.limits,
+            stdin: Some(case.input.clone()),
+            stdout: self.stdout.clone(),
+            stderr: self.stderr.clone(),
         };
-        let (verdict, reason) = if usage.peak_kb > self.memory_limit_mb.saturating_mul(1024) {
-            (Verdict::MemoryLimit, format!("it took more than {} MB", self.memory_limit_mb))
-        } else if floods(&self.stdout) || floods(&self.stderr) {
-            (Verdict::WrongAnswer, format!("it printed more than {OUTPUT_LIMIT_MB} MB"))
-        } else if usage.milliseconds > self.time_limit_ms as f64 {
-            (Verdict::TimeLimit, format!("it took more than {} ms", self.time_limit_ms))
+        let (usage, Limits { time_ms, memory_mb }) = (job.run()?, self.limits);
+        let mut offsets = None;
+        let (verdict, reason) = if usage.peak_kb > memory_mb.saturating_mul(1024) {
+            (Verdict::MemoryLimit, format!("it took more than {memory_mb} MB"))
+        } else if let Some(output) = job.flood() {
+            (Verdict::WrongAnswer, format!("it printed more than {OUTPUT_LIMIT_MB} MB on {output}"))
+        } else if usage.milliseconds > time_ms as f64 {
+            (Verdict::TimeLimit, format!("it took more than {time_ms} ms"))
         } else if let Some(failure) = &usage.failure {
-            (Verdict::RuntimeError, failure.clone())
+            let note = usage.stack_note.iter().map(|note| format!("; {note}"));
+            (Verdict::RuntimeError, failure.clone() + &note.collect::<String>())
+        } else if let Some(difference) = self.check(case)? {
+            offsets = difference.offsets;
+            (Verdict::WrongAnswer, difference.message)
         } else {
-            match first_difference(
-                &fs::read(case.answer())?,
-                &fs::read(&self.stdout)?,
-                self.comparison,
-            ) {
-                Some(difference) => (Verdict::WrongAnswer, difference),
-                None => (Verdict::Accepted, String::new()),
-            }
+            (Verdict::Accepted, String::new())
         };
-        Ok(Run { verdict, reason, usage })
+        Ok(Run { verdict, reason, offsets, usage })
     }
 
-    /// A fresh, small process starts the program, because a child's peak memory begins at its parent's.
-    fn supervised(&self, contestant: &Contestant, case: &Case) -> Result<Usage> {
-        let mut command = Command::new(env::current_exe()?);
-        command
-            .arg("supervise")
-            .args([self.time_limit_ms, self.memory_limit_mb].map(|limit| limit.to_string()));
-        command.args([&std::path::absolute(&case.input)?, &self.stdout, &self.stderr]);
-        let output = command.arg("--").args(&contestant.arguments).stdin(Stdio::null()).output()?;
-        let message = String::from_utf8_lossy(&output.stderr);
-        ensure!(
-            output.status.success(),
-            "{}",
-            message.trim().strip_prefix("error: ").unwrap_or("the run was interrupted")
-        );
-        serde_json::from_slice(&output.stdout).context("cannot read the supervisor's report")
+    fn check(&self, case: &Case) -> Result<Option<Difference>> {
+        let settings = &self.problem.settings;
+        let Some(checker) = &settings.checker else {
+            let rule = settings.tolerance.map_or(Rule::Exact(settings.compare), Rule::Within);
+            return Ok(first_difference(&fs::read(&case.answer)?, &fs::read(&self.stdout)?, rule));
+        };
+        let files = [&case.input, &self.stdout, &case.answer];
+        let files = files.map(|file| Ok(path::absolute(file)?.display().to_string()));
+        let files = files.into_iter().collect::<Result<Vec<_>>>()?;
+        let mut job = Job::helper(checker, &files, &self.stdout.with_file_name("checker"))?;
+        job.folder = Some(self.problem.folder());
+        let usage = job.run().context("cannot run the checker")?;
+        match (usage.exit_code, job.complaint()) {
+            (Some(0), _) => Ok(None),
+            (Some(1 | 2), reason) => {
+                let reason = if reason.is_empty() { "no reason" } else { &reason };
+                Ok(Some(Difference {
+                    message: format!("the checker says: {reason}"),
+                    offsets: None,
+                }))
+            }
+            (_, complaint) => {
+                let failure = usage.failure.unwrap_or_default();
+                bail!("the checker failed on {}: {failure}\n{complaint}", case.name)
+            }
+        }
     }
-}
-
-#[cfg(target_os = "linux")]
-pub fn supervise(job: &Job) -> Result<ExitCode> {
-    println!("{}", serde_json::to_string(&super::supervisor::supervise(job)?)?);
-    Ok(ExitCode::SUCCESS)
-}
-
-#[cfg(not(target_os = "linux"))]
-pub fn supervise(_: &Job) -> Result<ExitCode> {
-    anyhow::bail!("the supervisor runs on Linux only")
 }

@@ -1,12 +1,18 @@
 //! The table of verdicts.
 
 use super::cases::Case;
-use super::runner::{Run, Runner, Verdict};
+use super::runner::{Run, Verdict};
 use console::{measure_text_width, pad_str, Alignment};
 use std::collections::BTreeMap;
 
+/// What is printed about one problem.
+pub struct Report {
+    pub text: String,
+    pub is_accepted: bool,
+}
+
 /// `runs` belong to the first of `cases`. A row of several cases shows their worst figures.
-pub fn verdicts(game: &str, runner: &Runner, cases: &[Case], runs: &[Run]) -> String {
+pub fn verdicts(cases: &[Case], runs: &[Run]) -> String {
     let mut groups: BTreeMap<_, Vec<&Run>> = BTreeMap::new();
     for (case, run) in cases.iter().zip(runs) {
         groups.entry((!case.is_sample(), case.is_full_size(), case.row())).or_default().push(run);
@@ -30,12 +36,7 @@ pub fn verdicts(game: &str, runner: &Runner, cases: &[Case], runs: &[Run]) -> St
         0 => String::new(),
         count => format!("; {count} not run, which --keep-going would"),
     };
-    let limits = format!("{} ms, {} MB", runner.time_limit_ms, runner.memory_limit_mb);
-    format!(
-        "{game} ({limits})\n{}{passed} of {} cases passed{skipped}\n",
-        aligned(&rows),
-        cases.len()
-    )
+    format!("{}{passed} of {} cases passed{skipped}\n", aligned(&rows), cases.len())
 }
 
 pub fn time(milliseconds: f64) -> String {

@@ -1,8 +1,8 @@
 //! Each case's bundle must print what `cargo run --release` prints.
 //!
 //! A line `=== NAME` starts a case. Before its first file, it may name its `judge:`, say what the
-//! bundle `has:` and `lacks:` (`own has:` only while its libraries are in the workspace), or give
-//! words that it is `refused:` with.
+//! bundle `has:` and `lacks:` (`own has:` only while its libraries are in the workspace, `x86 has:`
+//! only there), or give words that it is `refused:` with.
 
 use crate::project::{assert_contains, stderr, stdout, Libraries, Project};
 
@@ -23,6 +23,9 @@ fn check(case: &str, libraries: Libraries) {
 
     assert!(!bundle.contains(project.path("").to_str().unwrap()) && !bundle.contains(".cargo"));
     assert_contains(&bundle, &values("has: "));
+    if cfg!(target_arch = "x86_64") {
+        assert_contains(&bundle, &values("x86 has: "));
+    }
     if libraries == Libraries::Own {
         assert_contains(&bundle, &values("own has: "));
     }
@@ -32,6 +35,8 @@ fn check(case: &str, libraries: Libraries) {
 }
 
 fn check_all(cases: &str) {
+    // Git may have checked them out with CRLF.
+    let cases = cases.replace('\r', "");
     let mut failed = Vec::new();
     for case in cases.split("\n=== ").skip(1) {
         let has_libraries = case.contains("path = \"../");

@@ -1,24 +1,46 @@
-//! The workspace's own bundles.
+//! This very workspace: its games' bundles, and a new problem in it.
 
-use crate::project::{assert_contains, repository, stdout, Project};
+use crate::project::{
+    assert_contains, judges_for_this_machine, repository, stderr, stdout, Project,
+};
 use std::fs;
 
-#[test]
-fn every_game_bundles_clean_and_right() {
+fn copy_of_the_repository() -> Project {
     let project = Project::empty();
-    let manifest = repository().join("Cargo.toml");
-    for samples in fs::read_dir(repository().join("samples")).unwrap().map(Result::unwrap) {
-        let game = samples.file_name().into_string().unwrap();
-        let arguments = ["bundle", &game, "--manifest-path", manifest.to_str().unwrap()];
-        let bundle = stdout(&project.xtask(&arguments).success().stderr(""));
-        assert!(stdout(&project.xtask(&arguments)) == bundle, "{game} differs from run to run");
-        assert_contains(&bundle, &[&format!("// Crate:   {game}\n"), "\nfn main() "]);
+    let is_source = |it: &walkdir::DirEntry| {
+        !["target", ".git", "fuzz"].iter().any(|name| it.file_name() == *name)
+    };
+    for entry in walkdir::WalkDir::new(repository()).into_iter().filter_entry(is_source) {
+        let path = entry.unwrap().into_path();
+        if let Ok(text) = fs::read_to_string(&path) {
+            project.write(path.strip_prefix(repository()).unwrap().to_str().unwrap(), &text);
+        }
+    }
+    let moved = format!("{}default-judge", judges_for_this_machine());
+    project.write("Cargo.toml", &project.read("Cargo.toml").replace("default-judge", &moved));
+    project
+}
+
+#[test]
+fn every_game_bundles_as_written_clean_and_right() {
+    let project = copy_of_the_repository();
+    for game in ["divide-game", "easy-game", "prime-game"] {
+        let bundle = stdout(&project.xtask(&["bundle", game]).success().stderr(""));
+        assert!(
+            stdout(&project.xtask(&["bundle", game])) == bundle,
+            "{game} differs from run to run"
+        );
+        let method = project.read(&format!("crates/{game}/src/lib.rs")).replace('\r', "");
+        let main = project.read(&format!("crates/{game}/src/main.rs")).replace('\r', "");
+        assert_contains(&bundle, &[&main, method.split("\n\n").next().unwrap()]);
         assert!(["mod explain", "#[test]", "cfg(test)", ".cargo"]
             .iter()
-            .all(|text| !bundle.contains(text)));
+            .all(|it| !bundle.contains(it)));
 
         let program = project.compile(&bundle);
-        for input in fs::read_dir(samples.path()).unwrap().map(|file| file.unwrap().path()) {
+        for input in
+            fs::read_dir(project.path("samples").join(game)).unwrap().map(|it| it.unwrap().path())
+        {
             if input.extension() == Some("in".as_ref()) {
                 let got = stdout(
                     &project.command(&program).pipe_stdin(&input).unwrap().assert().success(),
@@ -27,32 +49,37 @@ fn every_game_bundles_clean_and_right() {
                 assert!(got.split_whitespace().eq(expected.split_whitespace()), "{input:?}: {got}");
             }
         }
+        // It fails on a bundle that is over the limit.
+        project.xtask(&["bundle", game, "--judge", "codeforces"]).success();
     }
 }
 
-/// Follows "Adding a problem" in the manual, where a file's name stands just before its code.
-#[cfg(target_os = "linux")]
 #[test]
-fn the_manual_adds_a_problem_with_no_change_to_the_tool() {
-    let project = Project::empty();
-    for entry in walkdir::WalkDir::new(repository()).into_iter().filter_entry(|entry| {
-        !["target", ".git"].iter().any(|skipped| entry.file_name() == *skipped)
-    }) {
-        let path = entry.unwrap().into_path();
-        if let Ok(text) = fs::read_to_string(&path) {
-            project.write(path.strip_prefix(repository()).unwrap().to_str().unwrap(), &text);
-        }
-    }
-    let manual = project.read("scripts/README.md");
-    let steps = manual.split("## Adding a problem").nth(1).unwrap().split("\n## ").next().unwrap();
-    let parts: Vec<&str> = steps.split("```").collect();
-    for pair in parts.chunks_exact(2).filter(|pair| !pair[1].starts_with("sh")) {
-        let name = pair[0].rsplit('`').nth(1).unwrap();
-        project.write(name, pair[1].split_once('\n').unwrap().1);
-    }
+fn a_new_problem_is_judged_and_bundled_and_nothing_is_overwritten() {
+    let project = copy_of_the_repository();
+    project.write("samples/sum/1.in", "1 -4000000000\n");
+    project.write("samples/sum/1.out", "-3999999999\n");
+    assert_contains(
+        stdout(&project.xtask(&["new", "sum"]).success()),
+        &["main.rs", "cargo xtask judge sum"],
+    );
+    assert_contains(stdout(&project.xtask(&["judge", "sum"]).success()), &["1 of 1 cases passed"]);
 
-    let bundle = stdout(&project.xtask(&["bundle", "sum"]).success());
-    project.command(project.compile(&bundle)).write_stdin("4 5\n").assert().stdout("9\n");
-    let report = stdout(&project.xtask(&["judge", "sum"]).success());
-    assert_contains(report, &["samples/official-1", "81/81", "82 of 82 cases passed"]);
+    let readme = project.read("crates/common/README.md");
+    let example = readme.split("```rust").nth(1).unwrap().split("```").next().unwrap();
+    project.write("crates/sum/src/main.rs", example);
+    let bundle = stdout(&project.xtask(&["bundle", "sum"]).success().stderr(""));
+    project.command(project.compile(&bundle)).write_stdin("4 5\n-1 0").assert().stdout("9\n-1\n");
+
+    for (name, reason) in [
+        ("sum", "already"),
+        ("prime_game", "already"),
+        ("1000", "start with a letter"),
+        ("../x", "cannot name"),
+        ("deps", "forbidden"),
+    ] {
+        assert_contains(stderr(&project.xtask(&["new", name]).code(1)), &[reason]);
+    }
+    assert_eq!(project.read("crates/sum/src/main.rs"), example);
+    assert!(!project.path("crates/deps").exists() && !project.path("samples/deps").exists());
 }

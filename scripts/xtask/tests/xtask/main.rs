@@ -2,7 +2,6 @@
 
 mod bundle;
 mod games;
-#[cfg(target_os = "linux")]
 mod judge;
 mod project;
 mod refusals;

@@ -1,0 +1,69 @@
+//! The judge's command line.
+
+use crate::workspace::{shown, tool};
+use anyhow::Result;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The crates to judge [default: all with judge settings]
+    #[arg(value_name = "GAME")]
+    pub games: Vec<String>,
+    /// Judge this command in place of the bundle
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["source", "rustc", "judge"])]
+    pub program: Option<String>,
+    /// Judge this Rust, C, C++, Java or Python file in place of the bundle
+    #[arg(long, value_name = "FILE")]
+    pub source: Option<PathBuf>,
+    /// Run only this .in file, with the .out or .ans file beside it
+    #[arg(long, value_name = "FILE")]
+    pub case: Option<PathBuf>,
+    /// Go on after a failure
+    #[arg(long)]
+    pub keep_going: bool,
+    /// Time the submission and this command in turn, on the full-size cases
+    #[arg(long, value_name = "COMMAND")]
+    pub against: Option<String>,
+    /// How often to time each
+    #[arg(long, value_name = "N", default_value_t = 21, requires = "against", value_parser = clap::value_parser!(u32).range(1..))]
+    pub runs: u32,
+    /// Allow this many milliseconds, whatever the manifest and the language
+    #[arg(long, value_name = "MS")]
+    pub time_limit: Option<u64>,
+    /// Allow this many megabytes, whatever the manifest and the language
+    #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u64).range(1..))]
+    pub memory_limit: Option<u64>,
+    /// Add cases whose inputs this command prints, given a seed as its last argument
+    #[arg(long, value_name = "COMMAND", requires = "reference", conflicts_with_all = ["case", "against"])]
+    pub generator: Option<String>,
+    /// The command that prints the answers to those
+    #[arg(long, value_name = "COMMAND", requires = "generator")]
+    pub reference: Option<String>,
+    /// How many to add
+    #[arg(long, value_name = "N", default_value_t = 300, requires = "generator", value_parser = clap::value_parser!(u32).range(1..))]
+    pub seeds: u32,
+    /// baekjoon, codeforces, atcoder, or one that the workspace adds [default: its default-judge]
+    #[arg(long)]
+    pub judge: Option<String>,
+    /// Compile the submission with this compiler
+    #[arg(long, value_name = "PATH")]
+    pub rustc: Option<PathBuf>,
+}
+
+impl Options {
+    /// The command that runs the same submission again, on the saved `case` alone.
+    pub fn rerun(&self, game: &str, case: &Path) -> Result<String> {
+        let flags = [
+            ("--program", self.program.clone()),
+            ("--source", self.source.as_deref().map(shown)),
+            ("--time-limit", self.time_limit.map(|limit| limit.to_string())),
+            ("--memory-limit", self.memory_limit.map(|limit| limit.to_string())),
+            ("--judge", self.judge.clone()),
+            ("--rustc", self.rustc.as_deref().map(|path| path.display().to_string())),
+            ("--case", Some(shown(case))),
+        ];
+        let flags =
+            flags.iter().filter_map(|(flag, value)| Some([*flag, value.as_deref()?])).flatten();
+        Ok(format!("{} {}", tool(), shlex::try_join(["judge", game].into_iter().chain(flags))?))
+    }
+}

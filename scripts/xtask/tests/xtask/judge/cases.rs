@@ -1,0 +1,83 @@
+//! Where cases come from: samples as people save them, and a generator.
+
+use super::{actor, project, rerun, squeezed};
+use crate::project::{assert_contains, stderr, stdout};
+use std::fs;
+
+#[test]
+fn samples_are_taken_as_people_save_them() {
+    let project = project();
+    let utf16 = |order: fn(u16) -> [u8; 2]| {
+        Vec::from_iter("\u{feff}소수 5\r\n".encode_utf16().flat_map(order))
+    };
+    let (plain, marked) = ("소수 5\n".as_bytes().to_vec(), "\u{feff}소수 5\n".as_bytes().to_vec());
+    for (name, bytes) in [
+        ("marked.in", marked.clone()),
+        ("marked.ans", plain.clone()),
+        ("little.in", utf16(u16::to_le_bytes)),
+        ("little.out", marked),
+        ("big.in", plain.clone()),
+        ("big.out", utf16(u16::to_be_bytes)),
+        ("raw.in", b"\xbd\xc5".to_vec()),
+        ("raw.out", b"\xbd\xc5".to_vec()),
+    ] {
+        fs::write(project.path("samples/app").join(name), bytes).unwrap();
+    }
+    let halves = ["2.out", "3.in.txt", "4.IN", "input5.txt", "06"];
+    for name in halves.iter().chain(&["._mine.in", ".hidden/x.in", "README.md", "notes.txt"]) {
+        project.write(&format!("samples/app/{name}"), "x");
+    }
+    let run = project.xtask(&["judge", "app", "--program", &actor("echo")]).success();
+    assert_contains(stdout(&run), &["8 of 8 cases passed"]);
+    assert_contains(stderr(&run), &halves);
+    assert_eq!(stderr(&run).lines().count(), halves.len());
+}
+
+#[test]
+fn a_generator_and_a_reference_add_cases() {
+    let project = project();
+    let stress = |program: &str, generator: &str, reference: &str| {
+        let [program, generator, reference] = [program, generator, reference].map(actor);
+        project.xtask(&[
+            "judge",
+            "app",
+            "--program",
+            &program,
+            "--generator",
+            &generator,
+            "--reference",
+            &reference,
+        ])
+    };
+    let passed = squeezed(&stdout(&stress("echo", "generate", "echo").success()));
+    assert_contains(passed, &["stress 300/300 AC", "304 of 304"]);
+
+    let report = stdout(&stress("replace 958 0", "generate", "echo").code(1));
+    assert_contains(&report, &["WA on stress/seed-42: line 1 should be \"958\", but is \"0\""]);
+    assert_contains(rerun(&project, &report), &["WA on stress-seed-42"]);
+
+    for (run, role) in [
+        (stress("echo", "exit 4", "echo"), "generator"),
+        (stress("echo", "generate", "exit 4"), "reference"),
+    ] {
+        assert_contains(
+            stderr(&run.code(1).stdout("")),
+            &[&format!("the {role} failed on seed 1"), "gave up"],
+        );
+    }
+}
+
+#[test]
+fn explains_what_it_cannot_judge() {
+    let project = project();
+    let fails = |program: &str, message: &str| {
+        let run = project.xtask(&["judge", "app", "--program", program]).code(1);
+        assert_contains(stderr(&run), &[message]);
+    };
+    fails("./absent", "cannot start \"./absent\"");
+    fs::remove_file(project.path("samples/app/mine.out")).unwrap();
+    fails(&actor("echo"), "mine.in has no answer");
+    fs::remove_file(project.path("samples/app/mine.in")).unwrap();
+    project.write("crates/app/src/main.rs", "fn main() {}");
+    fails(&actor("echo"), "`app` has no cases");
+}

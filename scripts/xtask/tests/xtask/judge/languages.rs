@@ -1,0 +1,76 @@
+//! `--source` in each language.
+
+use super::{on_sample, project};
+use crate::project::{assert_contains, stderr};
+use std::io::{self, Write};
+use std::process::Command;
+
+/// `source` prints `1 2`. It is skipped where `compiler` is not installed.
+fn judges(compiler: &str, file: &str, source: &str, heading: &str) {
+    if !Command::new(compiler).arg("--version").output().is_ok_and(|it| it.status.success()) {
+        // Past the test runner, which hides what a passing test prints.
+        let note = format!("skipped {file}: {compiler} is not installed\n");
+        return io::stderr().write_all(note.as_bytes()).unwrap();
+    }
+    let project = project();
+    project.write(file, source);
+    assert_contains(on_sample(&project, &["--source", file], 0), &[heading, "1/1 AC"]);
+    let flags = ["--source", file, "--time-limit", "30000", "--memory-limit", "999"];
+    assert_contains(on_sample(&project, &flags, 0), &["app (30000 ms, 999 MB)\n"]);
+    project.write(file, &format!("{source}\n)"));
+    assert_contains(on_sample(&project, &["--source", file], 1), &["app: CE", file]);
+}
+
+const AS_STATED: &str = "app (20000 ms, 400 MB)\n";
+
+#[test]
+fn rust() {
+    judges("rustc", "mine.rs", "fn main() { println!(\"1 2\"); }", AS_STATED);
+}
+
+#[test]
+fn c() {
+    let source = "#include <math.h>\n#include <stdio.h>\n#ifdef ONLINE_JUDGE\n\
+                  int main(int n, char **v) { printf(\"%g 2\", cbrt(n)); }\n#endif";
+    judges("gcc", "mine.c", source, AS_STATED);
+}
+
+#[test]
+fn cpp() {
+    judges(
+        "g++",
+        "mine.cc",
+        "#include <iostream>\nint main() { std::cout << \"1 2\"; }",
+        AS_STATED,
+    );
+}
+
+#[test]
+fn java() {
+    let source = "public class Main { public static void main(String[] 인자) { System.out.println(\"1 2\"); } }";
+    judges("javac", "mine.java", source, "app (41000 ms, 816 MB), since Java gets");
+}
+
+#[test]
+fn python() {
+    let heading =
+        "app (62000 ms, 832 MB), since Python 3 gets 20000 × 3 + 2000 ms and 400 × 2 + 32 MB\n";
+    judges("python3", "mine.py", "print(input())", heading);
+}
+
+#[test]
+fn a_missing_compiler_or_an_unknown_language_is_an_error() {
+    let project = project();
+    let table = "languages.odd = { title = 'Odd', extensions = ['odd'], file = 'a', compile = ['no-such-compiler'], run = [] }";
+    project.write("Cargo.toml", &(project.read("Cargo.toml") + table));
+    for (file, message) in [
+        ("a.odd", "cannot run `no-such-compiler`, which Odd needs"),
+        ("a.go", "known extensions are rs, c, "),
+    ] {
+        project.write(file, "package main");
+        let run = project.xtask(&["judge", "app", "--source", file]).code(1).stdout("");
+        assert_contains(stderr(&run), &[message]);
+    }
+    project.write("rust.txt", "fn main() { println!(\"1 2\"); }");
+    on_sample(&project, &["--source", "rust.txt"], 0);
+}

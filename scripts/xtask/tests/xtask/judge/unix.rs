@@ -1,0 +1,79 @@
+//! What only Unix can promise: the stack, signals, and on Linux the end of detached processes.
+
+use super::{actor, on_sample, project};
+use crate::project::{assert_contains, stdout, Project};
+use nix::sys::signal::{kill, Signal};
+use nix::unistd::Pid;
+use std::process::{Command, Stdio};
+use std::{fs, thread, time::Duration};
+
+fn eventually(condition: impl Fn() -> bool) -> bool {
+    (0..3000).inspect(|_| thread::sleep(Duration::from_millis(10))).any(|_| condition())
+}
+
+fn assert_gone(project: &Project) {
+    let process = Pid::from_raw(project.read("pid").trim().parse().unwrap());
+    assert!(eventually(|| kill(process, None).is_err()), "{process} is still running");
+}
+
+#[test]
+fn the_stack_grows_to_the_memory_limit_where_the_system_lets_it() {
+    let project = project();
+    let under = |ulimit: &str| {
+        let script = format!(
+            "ulimit {ulimit} && exec \"$0\" judge app --case samples/app/mine.in --program \"$1\""
+        );
+        project
+            .command("sh")
+            .args(["-c", &script, env!("CARGO_BIN_EXE_xtask"), &actor("recurse")])
+            .assert()
+    };
+    under("-S -s 8192").success();
+    assert_contains(
+        stdout(&under("-s 8192").code(1)),
+        &["RE on mine", "allows a stack of only 8 MB"],
+    );
+}
+
+#[test]
+fn a_signal_is_named() {
+    let report = on_sample(&project(), &["--program", "kill -SEGV $$"], 1);
+    assert_contains(report, &["RE on mine: it ended with signal: 11 (SIGSEGV)"]);
+}
+
+#[test]
+fn a_child_that_is_left_behind_is_stopped() {
+    let project = project();
+    let detach = if cfg!(target_os = "linux") { "setsid" } else { "" };
+    let program = format!("({detach} sleep 100 & echo $! > pid); cat");
+    assert_contains(on_sample(&project, &["--program", &program], 0), &["AC"]);
+    assert_gone(&project);
+}
+
+#[test]
+fn an_interrupted_judge_leaves_nothing_behind() {
+    use nix::sys::signal::{signal, SigHandler};
+    use std::os::unix::process::CommandExt;
+
+    for sent in [Signal::SIGINT, Signal::SIGKILL] {
+        let project = project();
+        let detach = if cfg!(target_os = "linux") { "setsid" } else { "" };
+        let program = format!("{detach} sleep 100 & echo $! > new; mv new pid; wait");
+        fs::create_dir(project.path("tmp")).unwrap();
+        let mut judge = Command::new(env!("CARGO_BIN_EXE_xtask"));
+        judge.args(["judge", "app", "--program", &program]).env("TMPDIR", project.path("tmp"));
+        // SAFETY: it only sets the default actions, which a runner in the background may have turned off.
+        unsafe {
+            let signals = [Signal::SIGINT, Signal::SIGHUP];
+            judge.pre_exec(move || {
+                signals.iter().try_for_each(|&it| Ok(signal(it, SigHandler::SigDfl).map(drop)?))
+            });
+        }
+        let mut judge = judge.current_dir(project.path("")).stdout(Stdio::null()).spawn().unwrap();
+        assert!(eventually(|| project.path("pid").exists()));
+        kill(Pid::from_raw(judge.id() as i32), sent).unwrap();
+        assert!(!judge.wait().unwrap().success());
+        assert_gone(&project);
+        assert!(sent == Signal::SIGKILL || fs::read_dir(project.path("tmp")).unwrap().count() == 0);
+    }
+}
