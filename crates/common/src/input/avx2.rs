@@ -1,4 +1,4 @@
-//! Converts digits with AVX2, four machine words to a vector.
+//! Finds blanks and converts digits with AVX2, four machine words to a vector.
 //!
 //! Text is little-endian, so a token's first byte lies lowest in its word, and its last on top. The
 //! private functions are `unsafe` only in that they need AVX2: every load and store is in a slice.

@@ -3,7 +3,6 @@
 use super::error::Error;
 use super::utf8::{self, Utf8};
 use crate::cpu::accelerated;
-use memchr::memchr;
 use std::io::{ErrorKind, Read};
 
 /// Larger costs page faults; smaller costs system calls.
@@ -106,29 +105,23 @@ impl<R: Read> Cursor<R> {
 
 /// Counts LF, CRLF and lone CR after the first byte, which only tells whether a CRLF is under way.
 fn line_breaks(bytes: &[u8]) -> usize {
-    if memchr(b'\r', bytes).is_none() {
-        return accelerated(
-            #[inline(always)]
-            || count_pairs(bytes, |_, byte| byte == b'\n'),
-        );
+    /// A sum that fits a byte is vectorised 32 to a register.
+    const RUN: usize = 7 * 32;
+    #[inline(always)]
+    fn count(before: &[u8], bytes: &[u8]) -> usize {
+        let starts_break =
+            |(&before, &byte): (&u8, &u8)| (byte == b'\r') | (byte == b'\n') & (before != b'\r');
+        before.iter().zip(bytes).map(starts_break).map(u8::from).fold(0, u8::wrapping_add).into()
     }
-    let starts_break = |before: u8, byte: u8| (byte == b'\r') | (byte == b'\n') & (before != b'\r');
     accelerated(
         #[inline(always)]
-        || count_pairs(bytes, starts_break),
+        || {
+            let runs = bytes[1..].chunks_exact(RUN);
+            let mut total = count(&bytes[runs.len() * RUN..], runs.remainder());
+            for (before, run) in bytes.chunks_exact(RUN).zip(runs) {
+                total += count(before, run);
+            }
+            total
+        },
     )
-}
-
-/// How many of the bytes after the first pass `test`, which also sees the byte before each.
-#[inline(always)]
-fn count_pairs(bytes: &[u8], test: impl Fn(u8, u8) -> bool) -> usize {
-    // A sum that fits a byte is vectorised 32 to a register.
-    const RUN: usize = 7 * 32;
-    let count = |before: &[u8], bytes: &[u8]| {
-        let flags = before.iter().zip(bytes).map(|(&before, &byte)| u8::from(test(before, byte)));
-        usize::from(flags.fold(0, u8::wrapping_add))
-    };
-    let runs = bytes[1..].chunks_exact(RUN);
-    let rest = count(&bytes[runs.len() * RUN..], runs.remainder());
-    bytes.chunks_exact(RUN).zip(runs).fold(rest, |sum, (before, run)| sum + count(before, run))
 }
