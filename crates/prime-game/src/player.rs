@@ -43,51 +43,49 @@ impl Player {
     }
 }
 
-/// Plays one turn. No predictor can guess which rule comes next, so all three are applied, and
-/// two of them to nothing.
-#[inline(always)]
+/// Plays one turn.
 pub fn play_turn(rule: Rule, number: u32, speaker: &mut Player, opponent: &mut Player) {
-    opponent.earn((rule == Rule::NotPrime).into());
-    speaker.pay_fines((rule == Rule::Repeated).into());
-    speaker.record(new_prime(rule, number));
-}
-
-/// Plays up to a batch of whole rounds, in each of which `players[0]` speaks first.
-#[inline(always)]
-pub fn play_rounds(rules: &[Rule], numbers: &[u32], players: &mut [Player; 2]) {
-    // Where no pay is due, the order of the turns does not matter. If the primes keep rising, the
-    // last few settle the records, and so those go first: 4% on such input.
-    let is_any_order = count(rules, Rule::NotPrime) == [0, 0];
-    let cut = rules.len().saturating_sub(if is_any_order { LAST_FEW } else { 0 });
-    for part in [cut..rules.len(), 0..cut] {
-        let (rules, numbers) = (&rules[part.clone()], &numbers[part]);
-        if changes_a_record(rules, numbers, players) {
-            play_one_by_one(rules, numbers, players);
-        } else {
-            play_by_counting(rules, players);
-        }
+    match rule {
+        Rule::NotPrime => opponent.earn(1),
+        Rule::Repeated => speaker.pay_fines(1),
+        Rule::Recorded => speaker.record(number),
     }
 }
 
+/// The same for up to a batch of whole rounds, in each of which `players[0]` speaks first. No
+/// predictor can guess which rule comes next, so none is chosen by a branch.
 #[inline(always)]
-fn play_one_by_one(rules: &[Rule], numbers: &[u32], players: &mut [Player; 2]) {
+pub fn play_rounds(rules: &[Rule], numbers: &[u32], players: &mut [Player; 2]) {
+    let (not_primes, repeats) = (count(rules, Rule::NotPrime), count(rules, Rule::Repeated));
+    players[0].pay_fines(repeats[0]);
+    players[1].pay_fines(repeats[1]);
+
+    // Where no pay is due, the order of the turns does not matter. If the primes keep rising, the
+    // last few settle the records, and so those go first: 4% on such input.
+    let cut = rules.len().saturating_sub(if not_primes == [0, 0] { LAST_FEW } else { 0 });
+    earn_and_record(&rules[cut..], &numbers[cut..], players);
+    let (rules, numbers) = (&rules[..cut], &numbers[..cut]);
+    if changes_a_record(rules, numbers, players) {
+        earn_and_record(rules, numbers, players);
+    } else {
+        // While no record changes, neither does the pay.
+        players[0].earn(not_primes[1]);
+        players[1].earn(not_primes[0]);
+    }
+}
+
+/// Turn by turn. Both rules are applied to each, and at least one of them to nothing.
+#[inline(always)]
+fn earn_and_record(rules: &[Rule], numbers: &[u32], players: &mut [Player; 2]) {
     // Copied, so that they stay in registers.
     let [mut first, mut second] = *players;
     for (rules, numbers) in rules.chunks_exact(2).zip(numbers.chunks_exact(2)) {
-        play_turn(rules[0], numbers[0], &mut first, &mut second);
-        play_turn(rules[1], numbers[1], &mut second, &mut first);
+        second.earn((rules[0] == Rule::NotPrime).into());
+        first.record(new_prime(rules[0], numbers[0]));
+        first.earn((rules[1] == Rule::NotPrime).into());
+        second.record(new_prime(rules[1], numbers[1]));
     }
     *players = [first, second];
-}
-
-/// While no record changes, neither does the pay.
-#[inline(always)]
-fn play_by_counting(rules: &[Rule], players: &mut [Player; 2]) {
-    let (not_primes, repeats) = (count(rules, Rule::NotPrime), count(rules, Rule::Repeated));
-    for (seat, player) in players.iter_mut().enumerate() {
-        player.earn(not_primes[1 - seat]);
-        player.pay_fines(repeats[seat]);
-    }
 }
 
 /// Whether anyone says a prime that enters their three largest.
@@ -101,9 +99,11 @@ fn changes_a_record(rules: &[Rule], numbers: &[u32], players: &[Player; 2]) -> b
     })
 }
 
+/// `number` if it is to be recorded, and otherwise 0.
 #[inline(always)]
 fn new_prime(rule: Rule, number: u32) -> u32 {
-    number * u32::from(rule == Rule::Recorded)
+    // Only `Recorded` has the upper bit. From a comparison, the compiler would make a branch.
+    number & (rule as u32 >> 1).wrapping_neg()
 }
 
 /// How often `rule` applies to the first speaker, and to the second.

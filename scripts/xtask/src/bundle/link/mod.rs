@@ -12,6 +12,7 @@
 //! A glob ranks below every local item, import and type parameter, as a dependency's name does
 //! under Cargo. It ties with other globs, which is an error that [`settle_clashes`] repairs.
 
+mod capture;
 mod clashes;
 mod macros;
 mod names;
@@ -41,8 +42,9 @@ pub fn link(texts: &[Text], crates: &[Crate], callers: &Callers) -> Result<(Text
         if index > 0 {
             macros::export(tokens, text, &names.root(index), &mut edits);
         }
-        paths::Paths { index, text, names: &names, callers }
-            .relocate(&places, &mut edits)
+        let paths = paths::Paths { index, text, names: &names, callers };
+        capture::refuse(index, &trees, text, &names)
+            .and_then(|()| paths.relocate(&places, &mut edits))
             .with_context(|| format!("cannot bundle `{}`", crates[index]))?;
         edited.push(text.clone());
         edited[index].apply(edits);

@@ -2,7 +2,7 @@
 
 use super::outline::{Kind, Node};
 use super::references::Reference;
-use crate::source::tokens::{extent, Place, Token};
+use crate::source::tokens::{extent, places, Place, Token};
 use std::ops::Range;
 
 /// `impl<..> TRAIT for TYPE`, wherever it is written. Bounds own nothing, and are left out.
@@ -24,9 +24,9 @@ fn header(place: &Place) -> Option<Header> {
     let tokens = place.rest[1..].split(ends).next()?;
     let tokens = &tokens[length_of_generics(tokens)..];
     let parts = tokens.splitn(2, |token| token.is("for"));
-    // `<A as B>::C` and a macro may stand for a type that has nothing to do with what they name.
-    let is_plain =
-        |part: &&[Token]| !part.is_empty() && !part.iter().any(|it| it.is("as") || it.is("!"));
+    // `<A as B>::C`, `[u8; A::N]` and a macro may be types that have nothing to do with `A`.
+    let is_indirect = |it: &Place| ["as", ";", "!"].contains(&it.token().text);
+    let is_plain = |part: &&[Token]| !part.is_empty() && !places(part).iter().any(is_indirect);
     let path = tokens.split(|token| token.is("<") || token.is("for")).next()?;
     Some(Header {
         start: place.token().range.start,
@@ -58,7 +58,7 @@ impl Header {
     pub fn owners(&self, references: &[&Reference], nodes: &[Node]) -> Vec<usize> {
         let first = |part: &Range<usize>| {
             let within = references.iter().filter(|reference| part.contains(&reference.at));
-            Some(within.min_by_key(|reference| reference.at)?.to)
+            within.min_by_key(|reference| reference.at).filter(|it| !it.names_alias).map(|it| it.to)
         };
         let is_owner = |&id: &usize| matches!(nodes[id].kind, Kind::Type | Kind::Module);
         self.parts.iter().filter_map(first).filter(is_owner).collect()

@@ -143,14 +143,15 @@ impl<'a> Analysis<'a> {
         {
             self.rules.add([], id);
         }
+        let has_own_alias = content.words.contains("type");
         for reference in content.references.iter().filter(|_| !headers.is_empty()) {
             let owners = match headers.iter().find(|header| header.covers(reference)) {
                 Some(header) => header.owners(&content.references, self.nodes),
-                None if !self.arguments.contains(&reference.at) => continue,
+                None if !self.arguments.contains(&reference.at) && !has_own_alias => continue,
                 // It may end up anywhere in a header.
                 None => match self.nodes[reference.to].kind {
+                    _ if reference.names_alias => Vec::new(),
                     Kind::Type | Kind::Module => vec![reference.to],
-                    Kind::Alias => Vec::new(),
                     _ => continue,
                 },
             };

@@ -13,8 +13,7 @@ pub enum Kind {
     Module,
     /// A struct, enum, union or trait: what an impl can belong to.
     Type,
-    Alias,
-    /// A function, constant or static.
+    /// A function, constant, static or type alias.
     Value,
     Macro,
     InherentImpl,
@@ -126,7 +125,7 @@ impl Outline {
             Item::Struct(it) => (Kind::Type, Some(&it.ident), &it.attrs),
             Item::Trait(it) => (Kind::Type, Some(&it.ident), &it.attrs),
             Item::Union(it) => (Kind::Type, Some(&it.ident), &it.attrs),
-            Item::Type(it) => (Kind::Alias, Some(&it.ident), &it.attrs),
+            Item::Type(it) => (Kind::Value, Some(&it.ident), &it.attrs),
             Item::Const(it) if it.ident != "_" => (Kind::Value, Some(&it.ident), &it.attrs),
             Item::Fn(it) => (Kind::Value, Some(&it.sig.ident), &it.attrs),
             Item::Static(it) => (Kind::Value, Some(&it.ident), &it.attrs),

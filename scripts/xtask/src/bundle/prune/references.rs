@@ -14,6 +14,7 @@ pub struct Reference {
     pub at: usize,
     /// Whether `to` is a module itself. What a macro generates in a module has its mark too.
     pub names_module: bool,
+    pub names_alias: bool,
 }
 
 /// The program with a mark on each node that tells its number.
@@ -62,12 +63,14 @@ impl Marked {
             let path = warning.message.strip_prefix("use of deprecated module `");
             let name = path.and_then(|path| path.split('`').next()?.rsplit("::").next());
             let names_module = name.is_some_and(|name| name == module.name);
+            let names_alias = warning.message.starts_with("use of deprecated type alias");
             let sources = imports.get(&call).cloned().unwrap_or_else(|| vec![node_at(nodes, call)]);
             references.extend(sources.into_iter().map(|from| Reference {
                 from,
                 to,
                 at,
                 names_module,
+                names_alias,
             }));
         }
         references

@@ -1,0 +1,53 @@
+//! The one way in which a dependency's name could quietly outrank a local one.
+//!
+//! A `use super::*` inside a function brings the outer module's glob along, and so puts the
+//! dependencies above the function's own module. Under Cargo they stay below it.
+
+use super::names::Names;
+use crate::source::tokens::{self, starts_with, Place, Token};
+use crate::source::Text;
+use anyhow::{bail, Result};
+
+/// Fails if such a function of crate `index` uses a name that some crate also gives to a module or a type.
+pub fn refuse(index: usize, trees: &[Vec<Token>], text: &Text, names: &Names) -> Result<()> {
+    let places = tokens::places(&trees[index]);
+    let modules = places.iter().filter(|place| starts_with(place.rest, "mod _ _"));
+    let bodies = modules.map(|module| &module.rest[2].inner).chain([&trees[index]]);
+    let bodies = Vec::from_iter(bodies.map(|body| body.as_ptr()));
+    for import in
+        places.iter().filter(|it| is_outer_glob(it) && !bodies.contains(&it.before.as_ptr()))
+    {
+        let block = [tokens::places(import.before), tokens::places(import.rest)].concat();
+        let paths = block
+            .iter()
+            .filter(|it| starts_with(it.rest, "_ ::") && !tokens::ends_with(it.before, "::"));
+        let mut used = paths.map(|it| it.token().text).filter(|name| names.is_crate(index, name));
+        if let Some(name) = used.find(|name| trees.iter().any(|tree| declares(tree, name))) {
+            bail!(
+                "{}: behind this import, `{name}` would mean the dependency, though something else has \
+                 that name too; import what you need by name, or move the import out of the function",
+                text.origin(import.token().range.start)
+            );
+        }
+    }
+    Ok(())
+}
+
+fn is_outer_glob(place: &Place) -> bool {
+    let [keyword, path @ ..] = place.rest else { return false };
+    let is_outer =
+        keyword.is("use") && path.first().is_some_and(|it| it.is_among("crate self super"));
+    is_outer && path.iter().take_while(|token| !token.is(";")).any(|token| token.text.contains('*'))
+}
+
+/// Whether `name` may be bound here: as an item, an import or a type parameter.
+fn declares(tree: &[Token], name: &str) -> bool {
+    tokens::places(tree).iter().filter(|place| place.token().is(name)).any(|place| {
+        let is_used = place
+            .rest
+            .get(1)
+            .is_some_and(|it| it.is("::") || it.is("!") || it.text.starts_with('('));
+        let others = [".", "let", "mut", "extern crate", "extern crate _ as"];
+        !is_used && !others.iter().any(|before| tokens::ends_with(place.before, before))
+    })
+}
