@@ -80,7 +80,11 @@ unsafe fn integers(text: &[u8], ends: &[u32], values: &mut [i64], odd: i64) {
     let (none, all) = (_mm256_setzero_si256(), each(0xff));
     for (ends, values) in ends.chunks_exact(4).zip(values.chunks_exact_mut(4)) {
         let (mut hidden, mut minus, mut wrong, mut eights) = (none, none, none, [none; 3]);
-        for (eight, word) in eights.iter_mut().zip(last_words(text, ends)) {
+        for (index, word) in last_words(text, ends).into_iter().enumerate() {
+            // Most numbers fit in two words.
+            if index == 2 && _mm256_movemask_epi8(_mm256_cmpeq_epi64(hidden, none)) == 0 {
+                break;
+            }
             // A blank hides all that precedes it, here and in the words still to come.
             let is_past = _mm256_xor_si256(_mm256_cmpeq_epi64(hidden, none), all);
             hidden = _mm256_or_si256(and_all_below(blanks(word)), is_past);
@@ -94,7 +98,7 @@ unsafe fn integers(text: &[u8], ends: &[u32], values: &mut [i64], odd: i64) {
             minus = _mm256_or_si256(minus, here);
 
             let quads = quads(word, _mm256_or_si256(hidden, here));
-            *eight = _mm256_add_epi64(times(quads, 10_000), _mm256_srli_epi64(quads, 32));
+            eights[index] = _mm256_add_epi64(times(quads, 10_000), _mm256_srli_epi64(quads, 32));
         }
         let [low, middle, high] = eights;
         // 10¹⁶ is too wide a factor, and is applied as 5¹² × 5⁴ × 2¹⁶.
