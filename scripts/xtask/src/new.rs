@@ -41,7 +41,9 @@ pub fn run(workspace: &Workspace, Options { name }: &Options) -> Result<ExitCode
     fs::create_dir_all(root.join("crates"))?;
     fs::create_dir(&folder).with_context(|| format!("cannot make {}", shown(&folder)))?;
     // One bad manifest would stop every Cargo command in the workspace.
-    write_crate(root, &folder, name).inspect_err(|_| _ = fs::remove_dir_all(&folder))?;
+    write_crate(root, &folder, name).inspect_err(|_| {
+        let _ = fs::remove_dir_all(&folder).and_then(|()| fs::remove_dir(root.join("crates")));
+    })?;
     fs::create_dir_all(&samples)?;
 
     let [main, manifest, samples] =
