@@ -116,6 +116,14 @@ impl Names {
                 );
             }
         }
+        // A definition at the root hides an imported macro from there on, and would clash with a glob.
+        let is_redefined = |name: &str| {
+            let first = tokens::places(root).into_iter().find(|place| place.token().is(name));
+            first.is_some_and(|it| {
+                it.before.as_ptr() == root.as_ptr() && tokens::ends_with(it.before, "macro_rules !")
+            })
+        };
+        macros.retain(|name, _| !is_redefined(name));
         let item = |(name, path): (String, String)| {
             (name.clone(), format!("pub(crate) use super::{path} as {name};"))
         };
