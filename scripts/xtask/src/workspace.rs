@@ -20,13 +20,6 @@ pub struct Problem<'a> {
     pub settings: Settings,
 }
 
-impl Problem<'_> {
-    /// The folder of its manifest.
-    pub fn folder(&self) -> PathBuf {
-        self.package.manifest_path.with_file_name("").into()
-    }
-}
-
 type Binary<'a> = (&'a Package, &'a Target);
 
 impl Workspace {
@@ -122,6 +115,11 @@ impl Workspace {
 
 fn real(path: impl AsRef<Path>) -> Option<PathBuf> {
     fs::canonicalize(path).ok()
+}
+
+pub fn folder_of(file: impl AsRef<Path>) -> PathBuf {
+    let file = file.as_ref();
+    file.parent().unwrap_or(file).to_owned()
 }
 
 /// How the user starts this tool: by its name if `cargo install` put it in a `bin` folder.

@@ -3,6 +3,7 @@
 use super::{cfg::split, krate::Crate};
 use crate::source::tokens::{self, ends_with, invocation, starts_with, Token};
 use crate::source::{Edits, Text};
+use crate::workspace::folder_of;
 use anyhow::{bail, Context, Result};
 use proc_macro2::Literal;
 use std::{fs, path::Path};
@@ -41,7 +42,7 @@ pub fn start_of_std_macro(before: &[Token], call: &[Token]) -> Option<usize> {
 fn expand(name: &str, arguments: &[Token], file: &Path, krate: &Crate) -> Result<Option<String>> {
     let argument = || fixed_string(arguments, krate).with_context(|| format!("in `{name}!`"));
     let bytes = || {
-        let path = file.with_file_name("").join(argument()?);
+        let path = folder_of(file).join(argument()?);
         fs::read(&path).with_context(|| format!("cannot read {}", path.display()))
     };
     Ok(Some(match name {

@@ -22,7 +22,7 @@ impl Crate {
         self.package.source.is_none()
     }
 
-    /// The folder of its manifest.
+    /// The folder of its manifest, with a separator at its end.
     pub fn folder(&self) -> PathBuf {
         self.package.manifest_path.with_file_name("").into()
     }

@@ -3,7 +3,7 @@
 use super::compare::{first_difference, Difference, Rule};
 use super::job::{Job, Limits, Usage, OUTPUT_LIMIT_MB};
 use super::{cases::Case, contestant::Contestant};
-use crate::workspace::Problem;
+use crate::workspace::{folder_of, Problem};
 use anyhow::{bail, Context, Result};
 use console::{style, StyledObject};
 use std::fs;
@@ -92,7 +92,7 @@ impl<'a> Runner<'a> {
         let files = files.map(|file| Ok(path::absolute(file)?.display().to_string()));
         let files = files.into_iter().collect::<Result<Vec<_>>>()?;
         let mut job = Job::helper(checker, &files, &self.stdout.with_file_name("checker"))?;
-        job.folder = Some(self.problem.folder());
+        job.folder = Some(folder_of(&self.problem.package.manifest_path));
         let usage = job.run().context("cannot run the checker")?;
         match (usage.exit_code, job.complaint()) {
             (Some(0), _) => Ok(None),

@@ -11,7 +11,7 @@ use crate::source::tokens::{
     self, attributes_before, ends_with, extent, invocation, starts_with, Token,
 };
 use crate::source::{Edits, Text};
-use crate::workspace::shown;
+use crate::workspace::{folder_of, shown};
 use anyhow::{bail, ensure, Context, Result};
 use std::path::{Path, PathBuf};
 
@@ -117,7 +117,7 @@ impl Filling<'_> {
         };
         if scope.is_in_macro {
             // A macro's module lies where the macro is invoked: here, or else most likely the root.
-            let root = folder_of(self.loader.krate.target.src_path.as_ref());
+            let root = folder_of(&self.loader.krate.target.src_path);
             choices.extend(in_folder(root.join(name)));
         }
         let may_be_inactive =
@@ -154,8 +154,4 @@ impl Filling<'_> {
         }
         Ok(())
     }
-}
-
-fn folder_of(file: &Path) -> PathBuf {
-    file.parent().unwrap_or(file).to_owned()
 }
