@@ -16,7 +16,7 @@ const STEP: usize = 8;
 /// It adds each entry to its multiples by them, and returns for each entry how many of those were
 /// cards. No number has two large prime factors, so no entry is reached twice and the order is
 /// free. With the entry outermost, 78,000 passes of a few pairs become 500 long loops.
-/// Serving both directions saves the whole program about 13%.
+/// Serving both directions saves about a tenth of the program's user time.
 #[inline(always)]
 pub fn large_primes(row: &mut [u8], primes: &[u32]) -> Vec<u32> {
     let mut large = &primes[small_count(primes, row.len())..];

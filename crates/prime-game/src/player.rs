@@ -61,7 +61,7 @@ pub fn play_rounds(rules: &[Rule], numbers: &[u32], players: &mut [Player; 2]) {
     players[1].pay_fines(repeats[1]);
 
     // Where no pay is due, the order of the turns does not matter. If the primes keep rising, the
-    // last few settle the records, and so those go first: 4% on such input.
+    // last few settle the records, and so those go first: 3% on such input.
     let cut = rules.len().saturating_sub(if not_primes == [0, 0] { LAST_FEW } else { 0 });
     earn_and_record(&rules[cut..], &numbers[cut..], players);
     let (rules, numbers) = (&rules[..cut], &numbers[..cut]);

@@ -23,7 +23,7 @@ impl Avx2 {
     }
 
     /// For each word of digits and blanks, the number that ends it; at least 10⁷ if it has no
-    /// blank. The lengths are multiples of 8. It takes half the time of the portable code.
+    /// blank. The lengths are multiples of 8. It saves prime-game about 3%.
     pub fn short_numbers(self, words: &[u64], values: &mut [u32]) {
         // SAFETY: `self` exists only where AVX2 does.
         unsafe { short_numbers(words, values) }
