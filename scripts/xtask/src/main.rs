@@ -10,12 +10,16 @@ mod rustc;
 mod scratch;
 mod settings;
 mod source;
+mod supplied;
 mod workspace;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
-use std::{path::PathBuf, process::ExitCode};
+use std::{path::PathBuf, process::ExitCode, thread};
 use workspace::Workspace;
+
+/// Parsing recurses as deep as the user's code and macros nest. Windows gives `main` only 1 MB.
+const STACK_BYTES: usize = 256 << 20;
 
 /// Prepares and checks submissions for online judges.
 #[derive(Parser)]
@@ -50,9 +54,20 @@ fn main() -> ExitCode {
 fn run(arguments: Arguments) -> Result<ExitCode> {
     let workspace = || Workspace::load(arguments.manifest_path.as_deref());
     match &arguments.task {
-        Task::Bundle(options) => scratch::scoped(|| bundle::run(&workspace()?, options)),
-        Task::Judge(options) => scratch::scoped(|| judge::run(&workspace()?, options)),
+        Task::Bundle(options) => as_a_task(|| bundle::run(&workspace()?, options)),
+        Task::Judge(options) => as_a_task(|| judge::run(&workspace()?, options)),
         Task::New(options) => new::run(&workspace()?, options),
         Task::Supervise { job } => judge::supervise(job),
     }
+}
+
+/// Runs `work` on a large stack, and removes its temporary folders afterwards.
+fn as_a_task(work: impl FnOnce() -> Result<ExitCode> + Send) -> Result<ExitCode> {
+    scratch::scoped(|| {
+        thread::scope(|scope| {
+            let worker =
+                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)?;
+            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    })
 }

@@ -1,10 +1,10 @@
 //! The tables that the tool reads from manifests.
 
 use anyhow::{ensure, Context, Result};
-use cargo_metadata::{Edition, Package};
+use cargo_metadata::{semver::Version, Edition, Package};
 use serde::Deserialize;
 use serde_json::Value;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// `[workspace.metadata]`, over the built-in defaults.
 #[derive(Deserialize)]
@@ -21,11 +21,34 @@ pub struct Tables {
 pub struct Judge {
     #[serde(skip)]
     pub name: String,
-    pub edition: Edition,
+    /// The editions on its submission form.
+    #[serde(default)]
+    editions: BTreeSet<Edition>,
+    /// Pins one, whatever `editions` says.
+    edition: Option<Edition>,
     pub flags: Vec<String>,
     pub target: String,
     /// In bytes.
     pub source_limit: usize,
+    /// The crates that a bundle may use without carrying them.
+    #[serde(default)]
+    pub crates: Vec<SuppliedCrate>,
+    /// The crate names that are in scope there. A shorter list in a workspace takes none away.
+    #[serde(skip)]
+    pub names_in_scope: BTreeSet<String>,
+}
+
+/// A crate from crates.io that a judge supplies.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SuppliedCrate {
+    pub name: String,
+    pub version: Version,
+    /// In addition to the default ones.
+    #[serde(default)]
+    pub features: BTreeSet<String>,
+    /// Its name in code, if that is not the package's name.
+    library: Option<String>,
 }
 
 /// `[workspace.metadata.languages.NAME]`
@@ -79,16 +102,45 @@ pub enum Comparison {
 impl Tables {
     pub fn new(metadata: &Value) -> Result<Self> {
         let mut tables: Value = toml::from_str(include_str!("defaults.toml"))?;
+        let built_in = Self::deserialize(&tables)?;
         overlay(&mut tables, metadata);
-        Self::deserialize(tables).context("cannot read the tables in [workspace.metadata]")
+        let mut tables =
+            Self::deserialize(tables).context("cannot read the tables in [workspace.metadata]")?;
+        for (name, judge) in &mut tables.judges {
+            judge.name.clone_from(name);
+            if let Some(pinned) = judge.edition {
+                judge.editions = [pinned].into();
+            }
+            ensure!(!judge.editions.is_empty(), "the judge `{name}` needs `editions` or `edition`");
+            let known = built_in.judges.get(name).into_iter().flat_map(|it| &it.crates);
+            judge.names_in_scope = known.chain(&judge.crates).map(SuppliedCrate::library).collect();
+        }
+        Ok(tables)
     }
 
     pub fn judge(&self, name: Option<&str>) -> Result<Judge> {
         let name = name.unwrap_or(&self.default_judge);
         let known = self.judges.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
-        let judge = self.judges.get(name);
-        let judge = judge.with_context(|| format!("no judge is named `{name}`; known: {known}"))?;
-        Ok(Judge { name: name.to_owned(), ..judge.clone() })
+        let judge = self.judges.get(name).cloned();
+        judge.with_context(|| format!("no judge is named `{name}`; known: {known}"))
+    }
+}
+
+impl Judge {
+    /// The oldest edition on offer that is at least `wanted`, or else the newest.
+    pub fn edition_for(&self, wanted: Edition) -> Edition {
+        *self.editions.range(wanted..).next().or(self.editions.last()).unwrap_or(&wanted)
+    }
+
+    /// The newest edition on offer that is older than `edition`.
+    pub fn edition_before(&self, edition: Edition) -> Option<Edition> {
+        self.editions.range(..edition).next_back().copied()
+    }
+}
+
+impl SuppliedCrate {
+    pub fn library(&self) -> String {
+        self.library.clone().unwrap_or_else(|| self.name.replace('-', "_"))
     }
 }
 

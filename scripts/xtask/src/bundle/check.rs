@@ -1,30 +1,24 @@
 //! Hands over nothing that the judge would refuse, or would read differently than Cargo does.
 
-use super::{krate::Crate, link::involves_deps};
-use crate::rustc::{code, forcing, places, Compilation, DoesNotCompile, Rustc};
+use super::failure::{failure, stand_in_hint};
+use super::{krate::Crate, lints};
+use crate::rustc::{code, english, forcing, primary_ranges, Compilation, Rustc};
 use crate::settings::Judge;
-use crate::source::{report::render, Edits, Text};
+use crate::source::{Edits, Text};
 use anyhow::{bail, Result};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use cargo_platform::Cfg;
 use std::collections::BTreeSet;
 
-const SHOWN_ERRORS: usize = 5;
-const GUARDS: [&str; 2] = ["ambiguous_glob_imports", "unexpected_cfgs"];
-
-/// Compiles with the judge's command, and with `lints` forced.
-pub fn build(
-    text: &mut Text,
-    lints: &[String],
-    crates: &[Crate],
-    rustc: &Rustc,
-) -> Result<Compilation> {
-    let flags = [lints, &guard_flags()].concat();
-    let mut compilation = rustc.build(&**text, &flags)?;
-    guard(&mut compilation, text, crates)?;
-    if allow_foreign_lints(text, &compilation, &flags, crates, rustc) {
-        compilation = rustc.build(&**text, &flags)?;
-        guard(&mut compilation, text, crates)?;
+/// Compiles with the judge's command.
+pub fn build(text: &mut Text, crates: &[Crate], rustc: &Rustc) -> Result<Compilation> {
+    let mut compilation = rustc.build(&**text, &[])?;
+    // An error stops the compiler before its later lints, so a second run can find more.
+    for _ in 0..3 {
+        if !allow_hidden_lints(text, &compilation, crates, rustc)? {
+            break;
+        }
+        compilation = rustc.build(&**text, &[])?;
     }
     match compilation.succeeded {
         true => Ok(compilation),
@@ -32,25 +26,23 @@ pub fn build(
     }
 }
 
-/// The flags under which [`guard`] learns what it needs.
-pub fn guard_flags() -> Vec<String> {
-    [forcing(GUARDS), vec!["--check-cfg=cfg(feature,values())".to_owned()]].concat()
+/// The flags under which [`refuse_open_cfgs`] learns what it needs.
+pub fn cfg_flags() -> Vec<String> {
+    [forcing(["unexpected_cfgs"]), vec!["--check-cfg=cfg(feature,values())".to_owned()]].concat()
 }
 
-/// Fails where the compiler would quietly choose otherwise than under Cargo.
-pub fn guard(compilation: &mut Compilation, text: &Text, crates: &[Crate]) -> Result<()> {
-    for lint in compilation.diagnostics.extract_if(.., |lint| GUARDS.contains(&code(lint))) {
-        if involves_deps(&lint, text) {
-            bail!(DoesNotCompile(render(&lint, text)));
-        }
-        let name = lint.message.rsplit('`').nth(1).filter(|_| code(&lint) == "unexpected_cfgs");
-        let is_meant = |cfg: &Cfg| match cfg {
-            Cfg::Name(key) => name == Some(key.as_str()),
-            Cfg::KeyPair(key, value) => name == Some(key.as_str()) || name == Some(value),
+/// Fails where the compiler has evaluated a condition that only Cargo would have set.
+pub fn refuse_open_cfgs(compilation: &Compilation, text: &Text, crates: &[Crate]) -> Result<()> {
+    for lint in compilation.named("unexpected_cfgs") {
+        let is_meant = |cfg: &&Cfg| match cfg {
+            Cfg::Name(key) => english::is_about_cfg(lint, key.as_str()),
+            Cfg::KeyPair(key, value) => {
+                english::is_about_cfg(lint, key.as_str()) || english::is_about_cfg(lint, value)
+            }
         };
-        for origin in places(&lint).map(|place| text.origin(place.start)) {
+        for origin in primary_ranges(lint).map(|range| text.origin(range.start)) {
             let krate = &crates[origin.file.krate];
-            if let Some(cfg) = krate.cfgs.iter().find(|cfg| is_meant(cfg)) {
+            if let Some(cfg) = krate.cfgs.iter().find(is_meant) {
                 bail!(
                     "cannot bundle `{krate}`: {origin}: a macro takes a condition or the name of a \
                      feature as an argument, and only Cargo can evaluate `{cfg}`; write the \
@@ -62,28 +54,29 @@ pub fn guard(compilation: &mut Compilation, text: &Text, crates: &[Crate]) -> Re
     Ok(())
 }
 
-/// Cargo hides the lints in other crates and in their macros' output, and those of later editions.
-/// One file cannot tell them apart, so any that appear are allowed throughout. Returns whether any did.
-fn allow_foreign_lints(
+/// Allows, in the whole bundle, the lints that appear here but do not stop Cargo. Those are the
+/// lints in other people's crates and their macros, the lints of later editions, and the errors
+/// that a `[lints]` table turns into warnings. Returns whether there were any.
+fn allow_hidden_lints(
     text: &mut Text,
     compilation: &Compilation,
-    forced: &[String],
     crates: &[Crate],
     rustc: &Rustc,
-) -> bool {
-    let is_hidden = |index: usize| {
-        !crates[index].is_own() || crates[index].target.edition < rustc.judge.edition
+) -> Result<bool> {
+    let softened =
+        crates.iter().map(|it| lints::at_level("warn", it)).collect::<Result<Vec<_>>>()?;
+    let is_hidden = |lint: &&Diagnostic| {
+        let involved = BTreeSet::from_iter(primary_ranges(lint).map(|it| text.crate_at(it.start)));
+        let hides = |&index: &usize| {
+            !crates[index].is_own()
+                || crates[index].target.edition < rustc.edition
+                || lint.level == DiagnosticLevel::Error
+                    && softened[index].iter().any(|name| name == code(lint))
+        };
+        involved.len() > 1 || involved.iter().any(hides)
     };
-    let is_foreign = |lint: &&Diagnostic| {
-        let involved: BTreeSet<usize> =
-            places(lint).map(|place| text.crate_at(place.start)).collect();
-        involved.len() > 1 || involved.into_iter().any(is_hidden)
-    };
-    let is_lint = |code: &&str| {
-        code.starts_with(char::is_lowercase) && !forced.contains(&forcing([*code])[0])
-    };
-    let lints: BTreeSet<&str> =
-        compilation.diagnostics.iter().filter(is_foreign).map(lint_name).filter(is_lint).collect();
+    let names = compilation.diagnostics.iter().filter(is_hidden).map(lint_name);
+    let lints = BTreeSet::from_iter(names.filter(|name| name.starts_with(char::is_lowercase)));
     let list = Vec::from_iter(lints).join(", ");
     if !list.is_empty() {
         let mut edits = Edits::default();
@@ -91,7 +84,7 @@ fn allow_foreign_lints(
         edits.insert(end_of_header, format!("#![allow(unknown_lints, {list})]\n"));
         text.apply(edits);
     }
-    !list.is_empty()
+    Ok(!list.is_empty())
 }
 
 fn lint_name(diagnostic: &Diagnostic) -> &str {
@@ -102,43 +95,9 @@ fn lint_name(diagnostic: &Diagnostic) -> &str {
     }
 }
 
-/// The compiler's errors, at the files that they are about.
-pub fn failure(
-    compilation: &Compilation,
-    text: &Text,
-    crates: &[Crate],
-    rustc: &Rustc,
-) -> anyhow::Error {
-    let errors =
-        Vec::from_iter(compilation.errors().filter(|it| !it.message.starts_with("aborting")));
-    let first = errors.iter().flat_map(|error| places(error)).next();
-    let krate = &crates[first.map_or(0, |place| text.crate_at(place.start))];
-    let mut message = format!("cannot bundle `{krate}`: it does not compile");
-    if krate.target.edition != rustc.judge.edition {
-        message += &format!(" ({})", edition_gap(krate, &rustc.judge));
-    }
-    for error in errors.iter().take(SHOWN_ERRORS) {
-        message += &format!("\n\n{}", render(error, text).trim_end());
-    }
-    if errors.len() > SHOWN_ERRORS {
-        message += &format!("\n\nand {} more errors", errors.len() - SHOWN_ERRORS);
-    }
-    if rustc.stands_in() {
-        let (judges, ours) = (&rustc.judge.target, &rustc.target);
-        message += &format!("\n\nThis was compiled for {ours}. For the judge's own system, run `rustup target add {judges}`.");
-    }
-    DoesNotCompile(message).into()
-}
-
-pub fn edition_gap(krate: &Crate, judge: &Judge) -> String {
-    format!(
-        "it is written in edition {}, and {} compiles edition {}",
-        krate.target.edition, judge.name, judge.edition
-    )
-}
-
-pub fn size(text: &Text, crates: &[Crate], judge: &Judge) -> Result<()> {
-    if text.len() <= judge.source_limit {
+pub fn size(text: &Text, crates: &[Crate], rustc: &Rustc) -> Result<()> {
+    let Judge { name, source_limit, .. } = &rustc.judge;
+    if text.len() <= *source_limit {
         return Ok(());
     }
     let mut sizes: Vec<(usize, &Crate)> = crates.iter().map(|krate| (0, krate)).collect();
@@ -148,10 +107,6 @@ pub fn size(text: &Text, crates: &[Crate], judge: &Judge) -> Result<()> {
         format!("\n{size:>9}  {krate}{}", if krate.target.is_bin() { " (binary)" } else { "" })
     };
     let rows: String = sizes.iter().filter(|(size, _)| *size > 0).map(row).collect();
-    bail!(
-        "the bundle takes {} bytes, and {} allows {}:{rows}",
-        text.len(),
-        judge.name,
-        judge.source_limit
-    )
+    let hint = stand_in_hint(rustc);
+    bail!("the bundle takes {} bytes, and {name} allows {source_limit}:{rows}{hint}", text.len())
 }

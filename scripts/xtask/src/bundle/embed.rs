@@ -1,7 +1,7 @@
 //! Replaces the macros that read files or the environment with what they read.
 
 use super::{cfg::split, krate::Crate};
-use crate::source::tokens::{self, ends_with, invocation, starts_with, Token};
+use crate::source::tokens::{ends_with, invocation, starts_with, Place, Token};
 use crate::source::{Edits, Text};
 use crate::workspace::folder_of;
 use anyhow::{bail, Context, Result};
@@ -9,12 +9,9 @@ use proc_macro2::Literal;
 use std::{fs, path::Path};
 
 /// What cannot be embedded becomes a `compile_error!`, which matters only if it is ever expanded.
-pub fn embed(text: &mut Text, krate: &Crate) -> Result<()> {
-    let tokens = tokens::parse(text)?;
-    let places = tokens::places(&tokens);
+pub fn embed(text: &Text, places: &[Place], krate: &Crate, edits: &mut Edits) {
     let definitions = places.iter().filter(|place| starts_with(place.rest, "macro_rules ! _"));
     let own_macros: Vec<&str> = definitions.map(|place| place.rest[2].text).collect();
-    let mut edits = Edits::default();
     for place in places.iter().filter(|place| place.argument_of != Some("stringify")) {
         let Some((name, arguments)) = invocation(place.rest) else { continue };
         let Some(start) = start_of_std_macro(place.before, place.rest) else { continue };
@@ -26,8 +23,6 @@ pub fn embed(text: &mut Text, krate: &Crate) -> Result<()> {
         let refusal = |error: anyhow::Error| format!("compile_error!({:?})", format!("{error:#}"));
         edits.replace(start..arguments.range.end, value.unwrap_or_else(refusal));
     }
-    text.apply(edits);
-    Ok(())
 }
 
 /// Where `call` starts, with any `::std::` or the like. `None` if it has another path.

@@ -4,8 +4,6 @@
 //! is one crate, so they can be given only one meaning.
 
 use crate::source::tokens::{self, attributes_before, starts_with, Place};
-use crate::source::Text;
-use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A crate, and the name of a macro that it exports.
@@ -15,16 +13,17 @@ pub struct Callers(BTreeMap<Export, BTreeSet<usize>>);
 
 impl Callers {
     /// This goes by name, so it may find too many, which at worst leads to a refusal.
-    pub fn new(texts: &[Text]) -> Result<Self> {
-        let trees = texts.iter().map(tokens::parse).collect::<Result<Vec<_>>>()?;
-        let all: Vec<_> = trees.iter().map(|tree| tokens::places(tree)).collect();
-        let places = || (0..).zip(&all).flat_map(|(at, all)| all.iter().map(move |one| (at, one)));
+    pub fn new(all: &[Vec<Place>]) -> Self {
+        let places = || (0..).zip(all).flat_map(|(at, all)| all.iter().map(move |one| (at, one)));
         let exports = places().filter(|(_, place)| export_attribute(place).is_some());
         let mut callers =
             Self(exports.map(|(at, place)| ((at, place.rest[2].text.into()), [].into())).collect());
 
-        let is_use =
-            |place: &Place| starts_with(place.rest, "_ !") || starts_with(place.rest, "_ as");
+        let names: BTreeSet<String> = callers.0.keys().map(|(_, name)| name.clone()).collect();
+        let is_use = |place: &Place| {
+            names.contains(place.token().text)
+                && (starts_with(place.rest, "_ !") || starts_with(place.rest, "_ as"))
+        };
         let uses: Vec<_> = places().filter(|(_, place)| is_use(place)).collect();
         // One exported macro passes its callers on to those that it invokes.
         loop {
@@ -35,7 +34,7 @@ impl Callers {
                 named.for_each(|(_, callers)| callers.extend(&found));
             }
             if callers.0 == before {
-                return Ok(callers);
+                return callers;
             }
         }
     }

@@ -3,45 +3,46 @@
 
 use super::cfg::{atom, conditions, is_forwarded};
 use super::{exports::Callers, krate::Crate};
-use crate::source::tokens::{self, extent, invocation, starts_with, Place, Token};
+use crate::source::tokens::{extent, invocation, starts_with, Place, Token};
 use crate::source::{Edits, Text};
 use anyhow::{ensure, Result};
 use std::collections::BTreeSet;
 
-pub fn settle(texts: &mut [Text], crates: &[Crate], callers: &Callers) -> Result<()> {
-    for (index, text) in texts.iter_mut().enumerate() {
-        let tokens = tokens::parse(text)?;
-        let places = tokens::places(&tokens);
-        let forwarders = forwarders(&places);
-        let mut edits = Edits::default();
-        for place in places.iter().filter(|place| place.argument_of != Some("stringify")) {
-            let mut atoms: Vec<_> = conditions(place).into_iter().flat_map(atoms_of).collect();
-            if let Some((_, arguments)) =
-                invocation(place.rest).filter(|it| forwarders.contains(it.0))
-            {
-                atoms.extend(atoms_of(&arguments.inner));
-            }
-            for tokens in atoms {
-                let Some(cfg) = atom(tokens) else { continue };
-                let callers = callers.of(index, place);
-                let (on, off): (Vec<_>, Vec<_>) =
-                    callers.iter().map(|&at| &crates[at]).partition(|it| it.cfgs.contains(&cfg));
-                ensure!(
-                    on.is_empty() || off.is_empty(),
-                    "cannot bundle `{}`: {}: `{cfg}` holds where `{}` invokes this macro, and not \
+/// `text` and `places` are those of crate `index`.
+pub fn settle(
+    index: usize,
+    text: &Text,
+    places: &[Place],
+    crates: &[Crate],
+    callers: &Callers,
+    edits: &mut Edits,
+) -> Result<()> {
+    let forwarders = forwarders(places);
+    for place in places.iter().filter(|place| place.argument_of != Some("stringify")) {
+        let mut atoms: Vec<_> = conditions(place).into_iter().flat_map(atoms_of).collect();
+        if let Some((_, arguments)) = invocation(place.rest).filter(|it| forwarders.contains(it.0))
+        {
+            atoms.extend(atoms_of(&arguments.inner));
+        }
+        for tokens in atoms {
+            let Some(cfg) = atom(tokens) else { continue };
+            let callers = callers.of(index, place);
+            let (on, off): (Vec<_>, Vec<_>) =
+                callers.iter().map(|&at| &crates[at]).partition(|it| it.cfgs.contains(&cfg));
+            ensure!(
+                on.is_empty() || off.is_empty(),
+                "cannot bundle `{}`: {}: `{cfg}` holds where `{}` invokes this macro, and not \
                      where `{}` does. Define the macro twice, each under a `#[cfg]`, or set the \
                      feature alike in both crates",
-                    crates[index],
-                    text.origin(tokens[0].range.start),
-                    on[0],
-                    off[0],
-                );
-                if !on.is_empty() || starts_with(tokens, "feature =") {
-                    edits.replace(extent(tokens), if on.is_empty() { "any()" } else { "all()" });
-                }
+                crates[index],
+                text.origin(tokens[0].range.start),
+                on[0],
+                off[0],
+            );
+            if !on.is_empty() || starts_with(tokens, "feature =") {
+                edits.replace(extent(tokens), if on.is_empty() { "any()" } else { "all()" });
             }
         }
-        text.apply(edits);
     }
     Ok(())
 }

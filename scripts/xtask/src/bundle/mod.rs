@@ -3,25 +3,32 @@
 // The stages.
 mod check;
 mod edition;
-mod embed;
-mod features;
+mod gather;
 mod layout;
 mod link;
 mod load;
 mod prune;
-mod resolve;
 mod save;
-// What several of them need.
+mod settle;
+mod system;
+// What the stages use.
 mod cfg;
+mod embed;
 mod exports;
+mod failure;
+mod features;
 mod krate;
+mod lints;
 
-use crate::rustc::{Compilation, DoesNotCompile, Rustc};
-use crate::settings::Judge;
+use crate::rustc::{Compilation, Rustc};
+use crate::settings::{Judge, SuppliedCrate};
 use crate::source::{report::render, Text};
 use crate::workspace::{Problem, Workspace};
-use crate::{print, progress::Progress};
+use crate::{print, progress::Progress, supplied};
 use anyhow::{Context, Result};
+use cargo_metadata::Edition;
+use exports::Callers;
+use krate::Crate;
 use std::io::{self, IsTerminal};
 use std::{path::PathBuf, process::ExitCode};
 
@@ -46,82 +53,109 @@ pub struct Bundle {
     pub text: Text,
     /// The proof that it compiles.
     pub compilation: Compilation,
-    /// What the user should know about it.
+    pub edition: Edition,
+    /// The judge's crates that it uses.
+    pub supplied: Vec<SuppliedCrate>,
+    /// The notes and warnings that the user should see.
     pub notes: Vec<String>,
+}
+
+/// The crates of a program, ready to be put together in any edition.
+struct Program<'a> {
+    problem: &'a Problem<'a>,
+    crates: Vec<Crate>,
+    texts: Vec<Text>,
+    callers: Callers,
+    prunes: bool,
+    progress: Progress,
 }
 
 pub fn bundle(
     workspace: &Workspace,
     problem: &Problem,
-    rustc: &Rustc,
+    mut rustc: Rustc,
     prunes: bool,
 ) -> Result<Bundle> {
     let progress = Progress::new(&problem.name);
     progress.step("reading the crates");
-    let crates = &resolve::resolve(workspace, problem, rustc)?;
-    let mut texts = load::load(crates, rustc)?;
-    let callers = exports::Callers::new(&texts)?;
-    features::settle(&mut texts, crates, &callers)?;
-    texts.iter_mut().zip(crates).try_for_each(|(text, krate)| embed::embed(text, krate))?;
-    let old_hazards = edition::migrate(&mut texts, crates, rustc)?;
-    let (mut linked, names) = link::link(&texts, crates, &callers)?;
+    let (crates, mut texts) = gather::gather(workspace, problem, &rustc)?;
+    let callers = settle::settle(&mut texts, &crates)?;
+    progress.step("building the judge's crates");
+    supplied::put_in_scope(&mut rustc, &krate::supplied(&crates), workspace)?;
 
-    let finish = |mut text: Text| -> Result<Bundle> {
-        let mut notes = Vec::new();
-        progress.step("pruning");
-        if prunes && !prune::prune(&mut text, crates, rustc)? {
-            notes.push("pruning stopped early, so some unused code is left".to_owned());
+    let (best, older) = edition::choices(&crates, &rustc.judge);
+    let program = Program { problem, crates, texts, callers, prunes, progress };
+    rustc.edition = best;
+    program.assemble(&rustc).or_else(|error| {
+        let Some(older) = older else { return Err(error) };
+        rustc.edition = older;
+        let Ok(mut bundle) = program.assemble(&rustc) else { return Err(error) };
+        bundle.notes.insert(0, format!("note: edition {best} was tried first: {error:#}"));
+        Ok(bundle)
+    })
+}
+
+impl Program<'_> {
+    fn assemble(&self, rustc: &Rustc) -> Result<Bundle> {
+        let (crates, mut texts) = (&self.crates, self.texts.clone());
+        let mut notes = edition::notes(crates, rustc);
+
+        self.progress.step("linking");
+        let hazards = edition::migrate(&mut texts, crates, rustc)?;
+        let (mut text, names) = link::link(&texts, crates, &self.callers)?;
+        let analysis = link::settle_clashes(&mut text, &names, crates, rustc, &check::cfg_flags())?;
+        check::refuse_open_cfgs(&analysis, &text, crates)?;
+
+        self.progress.step("pruning");
+        if self.prunes && !prune::prune(&mut text, crates, rustc)? {
+            notes.push("note: pruning stopped early, so some unused code is left".to_owned());
         }
-        let macro_hazards = edition::migrate_macros(&mut text, crates, rustc)?;
+        edition::finish(&mut text, hazards, crates, rustc)?;
 
-        progress.step("compiling");
-        let lints = edition::newer_lints(crates, rustc);
-        let mut whole = layout::lay_out(&text, false, crates, problem, rustc)?;
+        self.progress.step("compiling");
+        let (text, compilation) = self.lay_out_and_build(&text, rustc, &mut notes)?;
+        check::size(&text, crates, rustc)?;
+        notes.extend(system::warnings(&text, crates, rustc)?);
+        let (edition, supplied) = (rustc.edition, krate::supplied(crates));
+        Ok(Bundle { text, compilation, edition, supplied, notes })
+    }
+
+    /// Keeps the user's comments and indentation, unless the bundle fits only without them.
+    fn lay_out_and_build(
+        &self,
+        text: &Text,
+        rustc: &Rustc,
+        notes: &mut Vec<String>,
+    ) -> Result<(Text, Compilation)> {
         let Judge { name, source_limit, .. } = &rustc.judge;
-        let fits = |text: &Text| text.len() <= *source_limit;
-        let built =
-            fits(&whole).then(|| check::build(&mut whole, &lints, crates, rustc)).transpose()?;
-        // Building can add a line, and so the size is asked twice.
-        let (text, mut compilation) = match built {
-            Some(compilation) if fits(&whole) => (whole, compilation),
-            _ => {
-                notes.push(format!(
-                    "your comments and indentation are left out, since with them the bundle takes \
-                     {} bytes, and {name} allows {source_limit}",
-                    whole.len()
-                ));
-                let mut squeezed = layout::lay_out(&text, true, crates, problem, rustc)?;
-                let compilation = check::build(&mut squeezed, &lints, crates, rustc)?;
-                (squeezed, compilation)
+        let mut whole = layout::lay_out(text, false, &self.crates, self.problem, rustc)?;
+        if whole.len() <= *source_limit {
+            let compilation = check::build(&mut whole, &self.crates, rustc)?;
+            // Building can add a line, so the size is checked again.
+            if whole.len() <= *source_limit {
+                return Ok((whole, compilation));
             }
-        };
-        let new_hazards = edition::in_newer_crates(&mut compilation, &text, crates, rustc)?;
-        for hazards in [&old_hazards, &macro_hazards, &new_hazards] {
-            edition::refuse(hazards, &text, crates, rustc)?;
         }
-        check::size(&text, crates, &rustc.judge)?;
-        Ok(Bundle { text, compilation, notes })
-    };
-    match finish(linked.clone()) {
-        Err(error)
-            if error.is::<DoesNotCompile>()
-                && link::settle_clashes(&mut linked, &names, rustc)? =>
-        {
-            finish(linked)
-        }
-        result => result,
+        notes.push(format!(
+            "note: your comments and indentation are left out, since with them the bundle takes \
+             {} bytes, and {name} allows {source_limit}",
+            whole.len()
+        ));
+        let mut squeezed = layout::lay_out(text, true, &self.crates, self.problem, rustc)?;
+        let compilation = check::build(&mut squeezed, &self.crates, rustc)?;
+        Ok((squeezed, compilation))
     }
 }
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<ExitCode> {
     let problem = workspace.problem(&options.name)?;
     let rustc = Rustc::for_judge(workspace.tables.judge(options.judge.as_deref())?)?;
-    let Bundle { text, compilation, notes } =
-        bundle(workspace, &problem, &rustc, !options.no_prune)?;
+    let Bundle { text, compilation, notes, .. } =
+        bundle(workspace, &problem, rustc.clone(), !options.no_prune)?;
     for warning in compilation.diagnostics.iter().filter(|warning| !warning.spans.is_empty()) {
         print::aside(render(warning, &text));
     }
-    notes.iter().for_each(|note| print::aside(format!("note: {note}")));
+    notes.iter().for_each(print::aside);
     match &options.output {
         Some(path) => {
             save::save(path, &text).with_context(|| format!("cannot write {}", path.display()))?

@@ -6,7 +6,7 @@ use crate::rustc::{Compilation, DoesNotCompile, Rustc, SOURCE_FILE};
 use crate::settings::Language;
 use crate::source::Text;
 use crate::workspace::{shown, Problem, Workspace};
-use crate::{print, scratch};
+use crate::{print, scratch, supplied};
 use anyhow::{bail, ensure, Context, Result};
 use std::{fs, path::Path, process::Command};
 use tempfile::TempDir;
@@ -38,12 +38,15 @@ impl<'a> Contestant<'a> {
             None => rustc(),
         };
         let Some(path) = &options.source else {
-            let bundle = bundle(workspace, problem, &rustc()?, true)?;
-            bundle.notes.iter().for_each(|note| print::aside(format!("note: {note}")));
-            let compilation = match options.rustc {
-                Some(_) => chosen_rustc()?.build(&*bundle.text, &[])?,
-                None => bundle.compilation,
-            };
+            let bundle = bundle(workspace, problem, rustc()?, true)?;
+            bundle.notes.iter().for_each(print::aside);
+            let mut compilation = bundle.compilation;
+            if options.rustc.is_some() {
+                let mut other = chosen_rustc()?;
+                other.edition = bundle.edition;
+                supplied::put_in_scope(&mut other, &bundle.supplied, workspace)?;
+                compilation = other.build(&*bundle.text, &[])?;
+            }
             return Self::rust(compilation, Source::Bundle(bundle.text));
         };
 
@@ -59,7 +62,10 @@ impl<'a> Contestant<'a> {
             );
             return Self::in_language(language, path, &code);
         }
-        let compilation = chosen_rustc()?.build(code, &[])?;
+        let mut rustc = chosen_rustc()?;
+        let used = supplied::named_in(&String::from_utf8_lossy(&code), &rustc.judge);
+        supplied::put_in_scope(&mut rustc, &used, workspace)?;
+        let compilation = rustc.build(code, &[])?;
         let known = Vec::from_iter(languages.flat_map(|it| &it.extensions).map(String::as_str));
         ensure!(
             compilation.succeeded || extension == "rs",

@@ -78,6 +78,12 @@ impl Text {
         Some(self.origin(start + self[start..].char_indices().nth(column.checked_sub(1)?)?.0))
     }
 
+    pub fn part(&self, range: Range<usize>) -> Self {
+        let mut part = Self::at(self.origin(range.start), String::new());
+        part.copy(self, range);
+        part
+    }
+
     /// Whether the byte that was written at `origin` is still here.
     pub fn holds(&self, origin: &Origin) -> bool {
         self.ranges().zip(&self.pieces).any(|(range, piece)| {

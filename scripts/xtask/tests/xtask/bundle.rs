@@ -1,8 +1,14 @@
 //! Each case's bundle must print what `cargo run --release` prints.
 //!
-//! A line `=== NAME` starts a case. Before its first file, it may name its `judge:`, say what the
-//! bundle `has:` and `lacks:` (`own has:` only while its libraries are in the workspace, `x86 has:`
-//! only there), or give words that it is `refused:` with.
+//! A line `=== NAME` starts a case. These lines may follow, before its first file:
+//!
+//! - `judge:` names the judge, and `setting:` adds a line to `[workspace.metadata]`.
+//! - `the judge has:` gives a dependency. The bundle is then built by Cargo, as at AtCoder.
+//! - `has:` and `lacks:` give words of the bundle. `own has:` counts only while the libraries are
+//!   in the workspace, and `x86 has:` only on that processor.
+//! - `says:` gives words of a note or a warning, and `refused:` words of an error.
+//! - `only:` is `downloaded` if the libraries must not be in the workspace, or `bundled` if the
+//!   bundle may behave differently.
 
 use crate::project::{assert_contains, stderr, stdout, Libraries, Project};
 
@@ -11,15 +17,26 @@ fn check(case: &str, libraries: Libraries) {
     let values =
         |key: &str| Vec::from_iter(header.lines().filter_map(|line| line.strip_prefix(key)));
     let project = Project::new(case, libraries);
+    project.write("Cargo.toml", &(project.read("Cargo.toml") + &values("setting: ").join("\n")));
     let judge = values("judge: ").pop().unwrap_or("baekjoon");
     let run = project.xtask(&["bundle", "app", "--judge", judge]);
     if !values("refused: ").is_empty() {
         return assert_contains(stderr(&run.code(1)), &values("refused: "));
     }
-    let bundle = stdout(&run.success().stderr(""));
+    let (messages, bundle) = (stderr(&run), stdout(&run.success()));
+    assert_contains(&messages, &values("says: "));
+    let is_quiet = messages.lines().all(|line| line.starts_with("note: choose Rust edition 2024"));
+    assert!(is_quiet || !values("says: ").is_empty(), "{messages}");
+    if values("only: ") == ["bundled"] {
+        return;
+    }
     let cargo =
         project.command("cargo").args(["run", "--quiet", "--release", "--package=app"]).assert();
-    project.command(project.compile(&bundle)).assert().success().stdout(stdout(&cargo.success()));
+    let program = match &values("the judge has: ")[..] {
+        [] => project.compile(&bundle),
+        dependencies => project.build_as_atcoder(&bundle, dependencies),
+    };
+    project.command(program).assert().success().stdout(stdout(&cargo.success()));
 
     assert!(!bundle.contains(project.path("").to_str().unwrap()) && !bundle.contains(".cargo"));
     assert_contains(&bundle, &values("has: "));
@@ -38,11 +55,12 @@ fn check_all(cases: &str) {
     // Git may have checked them out with CRLF.
     let cases = cases.replace('\r', "");
     let mut failed = Vec::new();
-    for case in cases.split("\n=== ").skip(1) {
+    // `CASE=name cargo test` runs only the cases whose names start so.
+    let wanted = std::env::var("CASE").unwrap_or_default();
+    for case in cases.split("\n=== ").skip(1).filter(|case| case.starts_with(&wanted)) {
         let has_libraries = case.contains("path = \"../");
-        for libraries in
-            [Libraries::Own].into_iter().chain(has_libraries.then_some(Libraries::ThirdParty))
-        {
+        let own = (!case.contains("\nonly: downloaded")).then_some(Libraries::Own);
+        for libraries in own.into_iter().chain(has_libraries.then_some(Libraries::ThirdParty)) {
             if std::panic::catch_unwind(|| check(case, libraries)).is_err() {
                 failed.push((case.lines().next().unwrap(), libraries));
             }
@@ -52,15 +70,61 @@ fn check_all(cases: &str) {
 }
 
 macro_rules! fixtures {
-    ($($name:ident),*) => {$(
+    ($($(#[$attribute:meta])? $name:ident),*) => {$(
         #[test]
+        $(#[$attribute])?
         fn $name() {
             check_all(include_str!(concat!("../fixtures/", stringify!($name), ".txt")));
         }
     )*};
 }
 
-fixtures!(editions, macros, names, pruning, registry, text);
+fixtures!(dependencies, editions, macros, names, pruning, text);
+fixtures!(
+    #[ignore = "downloads large crates"]
+    registry,
+    #[ignore = "downloads large crates"]
+    atcoder
+);
+
+#[test]
+fn a_long_table_and_a_deep_graph_of_crates_are_bundled() {
+    let table = (0..16_000).map(|n| format!("M({n}),")).collect::<String>();
+    let mut case = format!(
+        "\n--- app/Cargo.toml\na0 = {{ path = \"../a0\" }}\n--- app/src/main.rs\nstruct M(u32);\n\
+         static T: [M; 16000] = [{table}];\nfn main() {{ println!(\"{{}}\", T[a0::f()].0); }}"
+    );
+    // There are 2^30 ways from the top to the bottom.
+    for (side, depth) in (0..30).flat_map(|depth| [('a', depth), ('b', depth)]) {
+        let (a, b) = (format!("a{}", depth + 1), format!("b{}", depth + 1));
+        case += &format!(
+            "\n--- {side}{depth}/Cargo.toml\n{a}.path = '../{a}'\n{b}.path = '../{b}'\n\
+             --- {side}{depth}/src/lib.rs\nuse {b} as _;\npub use {a}::f;"
+        );
+    }
+    case += "\n--- a30/src/lib.rs\npub fn f() -> usize { 77 }\n--- b30/src/lib.rs\n";
+    let project = Project::new(&case, Libraries::Own);
+    let bundle = stdout(&project.xtask(&["bundle", "app"]).success().stderr(""));
+    project.command(project.compile(&bundle)).assert().stdout("77\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn nothing_is_pruned_on_messages_that_cannot_be_read() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let files = "\n--- app/src/main.rs\nconst LIMIT: u32 = 7;\n\
+                 fn main() { print!(\"{}\", match 3 { LIMIT => 1, _ => 0 }); }";
+    let project = Project::new(files, Libraries::Own);
+    let garble = r#"sed '/@node/s/"level"/"lever"/'"#;
+    project
+        .write("garbler", &format!("#!/bin/sh\n{{ rustc \"$@\" 2>&1 >&3 | {garble} >&2; }} 3>&1"));
+    std::fs::set_permissions(project.path("garbler"), PermissionsExt::from_mode(0o755)).unwrap();
+    let mut command = project.command(env!("CARGO_BIN_EXE_xtask"));
+    let run = command.env("RUSTC", project.path("garbler")).args(["bundle", "app"]).assert();
+    assert_contains(stderr(&run), &["pruning stopped early"]);
+    assert_contains(stdout(&run.success()), &["const LIMIT"]);
+}
 
 #[test]
 fn no_prune_keeps_what_is_unused() {

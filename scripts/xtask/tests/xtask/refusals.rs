@@ -15,11 +15,6 @@ fn refuses_library(files: &str, reason: &str) {
 }
 
 #[test]
-fn a_procedural_macro() {
-    refuses_library("--- culprit/Cargo.toml\n[lib]\nproc-macro = true", "procedural macro");
-}
-
-#[test]
 fn a_build_script_whose_output_is_needed() {
     let files = r#"include!(concat!(env!("OUT_DIR"), "/run.rs"));
 --- culprit/build.rs
@@ -39,22 +34,6 @@ fn a_native_library() {
 #[test]
 fn a_variable_of_this_machine() {
     refuses_library("pub fn run() { print!(env!(\"HOME\")); }", "environment variable HOME");
-}
-
-#[test]
-fn syntax_of_another_edition() {
-    let files = "pub fn run() { if let Some(n) = Some(1) && n > 0 {} }\n\
-                 --- culprit/Cargo.toml\nedition = '2024'";
-    refuses_library(files, "written in edition 2024, and baekjoon compiles edition 2021");
-}
-
-#[test]
-fn the_drop_order_of_another_edition() {
-    let files = "pub fn run() {\n\
-                 let lock = std::sync::Mutex::new(None::<u8>);\n\
-                 if let Some(_) = *lock.lock().unwrap() {} else { drop(lock.lock()); };\n}\n\
-                 --- culprit/Cargo.toml\nedition = '2024'";
-    refuses_library(files, "would behave differently");
 }
 
 #[test]

@@ -76,6 +76,22 @@ fn errors_and_warnings_point_at_the_source() {
 
 #[cfg(unix)]
 #[test]
+fn code_that_needs_unix_does_not_go_to_windows_in_silence() {
+    let project = Project::new("\n--- app/src/main.rs\n", Libraries::Own);
+    let messages = |main: &str| {
+        project.write("crates/app/src/main.rs", main);
+        stderr(&project.xtask(&["bundle", "app", "--judge", "codeforces"]))
+    };
+    let code = "{ use std::os::{raw::c_int, unix::io::RawFd}; let _: RawFd = 1 as c_int; }";
+    // It is an error where the Windows target is installed, and a warning elsewhere.
+    assert_contains(messages(&format!("fn main() {code}")), &["unix", "main.rs:1"]);
+    assert_eq!(messages(&format!("fn main() {{ #[cfg(unix)] {code} }}")), "");
+    let foreign = "extern \"C\" { fn fork() -> i32; }\nfn main() { unsafe { fork() }; }";
+    assert_contains(messages(foreign), &["main.rs:1:1", "that these functions exist there"]);
+}
+
+#[cfg(unix)]
+#[test]
 fn saving_keeps_the_mode_follows_links_and_appends_to_what_is_open() {
     use std::fs::{self, Permissions};
     use std::os::unix::fs::{symlink, PermissionsExt};

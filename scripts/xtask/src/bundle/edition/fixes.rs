@@ -2,7 +2,7 @@
 
 use super::hazards::Hazard;
 use super::lints::IF_LET;
-use crate::rustc::{code, places, SOURCE_FILE};
+use crate::rustc::{code, primary_ranges, SOURCE_FILE};
 use crate::source::tokens::{self, ends_with, extent, starts_with, Place};
 use crate::source::{Edits, Text};
 use anyhow::Result;
@@ -26,8 +26,12 @@ pub fn fix<'a>(
             hazards.extend(Hazard::new(lint, text));
             continue;
         };
-        let mut new = fix.difference(&accepted);
-        if new.any(|new| accepted.iter().any(|old| new.0 <= old.1 && old.0 <= new.1)) {
+        // The accepted parts do not overlap, so only the last one before `end` can reach `start`.
+        let overlaps = |&(start, end, _): &(usize, usize, String)| {
+            let mut earlier = accepted.range(..(end + 1, 0, String::new()));
+            earlier.next_back().is_some_and(|old| start <= old.1)
+        };
+        if fix.iter().filter(|part| !accepted.contains(part)).any(overlaps) {
             is_complete = false;
         } else {
             accepted.extend(fix);
@@ -55,7 +59,7 @@ fn suggested(lint: &Diagnostic) -> Option<Fix> {
 
 /// An `if let` as a `match`, which the compiler suggests everywhere but in a macro.
 fn as_match(lint: &Diagnostic, all: &[Place], text: &str) -> Option<Fix> {
-    let within = places(lint).next().filter(|_| code(lint) == IF_LET)?.start;
+    let within = primary_ranges(lint).next().filter(|_| code(lint) == IF_LET)?.start;
     let starts = all.iter().filter(|place| starts_with(place.rest, "if let"));
     let Place { before, rest, .. } =
         starts.take_while(|it| it.token().range.start <= within).last()?;

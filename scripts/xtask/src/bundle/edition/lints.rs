@@ -30,12 +30,9 @@ const MEANING: &[(Edition, &str, &str)] = &[
 pub const DROP_ORDER: &str = "tail_expr_drop_order";
 pub const IF_LET: &str = "if_let_rescope";
 
-/// For a lint on a change of meaning: the edition that made it, and what to write instead.
-pub fn change(lint: &Diagnostic) -> Option<(Edition, &'static str)> {
-    MEANING
-        .iter()
-        .find(|(_, name, _)| *name == code(lint))
-        .map(|&(since, _, remedy)| (since, remedy))
+/// For a lint on a change of meaning: what to write instead.
+pub fn remedy(lint: &Diagnostic) -> Option<&'static str> {
+    MEANING.iter().find(|(_, name, _)| *name == code(lint)).map(|&(_, _, remedy)| remedy)
 }
 
 pub fn syntax_lints(old: Edition, new: Edition) -> Vec<String> {

@@ -1,27 +1,59 @@
-//! Keeps the meaning of crates whose edition is not the judge's.
+//! Chooses the bundle's edition, and keeps the meaning of the crates that are older than it.
 //!
 //! An older crate gets the compiler's own fixes, as with `cargo fix --edition`. Where code would
-//! behave differently and there is no fix, it is refused, unless pruning removes it first.
+//! behave differently and there is no fix, it is refused, unless pruning removes it first. There
+//! are no fixes in the other direction, so a newer crate only gets a warning.
 
 mod fixes;
 mod hazards;
 mod lints;
 
-use super::{check, krate::Crate, link::EXPORT};
-use crate::rustc::{places, Compilation, Rustc};
-use crate::source::Text;
-use anyhow::Result;
-use cargo_metadata::{diagnostic::Diagnostic, Edition::E2018};
+use super::{failure::failure, krate::Crate, link::EXPORT};
+use crate::rustc::{primary_ranges, Compilation, Rustc};
+use crate::{settings::Judge, source::Text};
+use anyhow::{bail, Result};
+use cargo_metadata::diagnostic::Diagnostic;
+use cargo_metadata::Edition::{self, E2018, E2021};
 use fixes::fix;
 use hazards::Hazard;
-pub use hazards::{in_newer_crates, refuse};
-use lints::{change, meaning_lints, syntax_lints};
+use lints::{meaning_lints, remedy, syntax_lints};
 use std::collections::{BTreeMap, BTreeSet};
+
+/// Fixes that overlap take one run of the compiler each. Real code nests only a few.
+const MAX_ROUNDS: usize = 32;
+
+/// The oldest edition on offer that no crate exceeds. If older crates must be moved up to it, a
+/// second choice follows, in case they cannot be.
+pub fn choices(crates: &[Crate], judge: &Judge) -> (Edition, Option<Edition>) {
+    let editions = crates.iter().map(|krate| krate.target.edition);
+    let best = judge.edition_for(editions.clone().max().unwrap_or(E2021));
+    (best, judge.edition_before(best).filter(|_| editions.min() < Some(best)))
+}
+
+/// What the user has to know about the edition.
+pub fn notes(crates: &[Crate], rustc: &Rustc) -> Vec<String> {
+    let (edition, judge) = (rustc.edition, &rustc.judge.name);
+    let newer = crates.iter().filter(|krate| krate.target.edition > edition);
+    let mut notes = Vec::from_iter(newer.map(|krate| {
+        format!(
+            "warning: `{krate}` is written in edition {}, but the bundle is in edition {edition}, \
+             where it may behave differently. For example, `if let` holds a borrow or a lock \
+             through its `else`. Set `edition = \"{edition}\"` in that crate and test it again, \
+             or use a judge with the newer edition.",
+            krate.target.edition
+        )
+    }));
+    if edition != E2021 {
+        notes
+            .push(format!("note: choose Rust edition {edition} on the submission form of {judge}"));
+    }
+    notes
+}
 
 /// Compiles each older crate by itself, in its own edition, and applies the fixes.
 pub fn migrate(texts: &mut [Text], crates: &[Crate], rustc: &Rustc) -> Result<Vec<Hazard>> {
     let mut migration = Migration { crates, rustc, compiled: BTreeMap::new(), hazards: Vec::new() };
-    for index in (0..crates.len()).filter(|&at| crates[at].target.edition < rustc.judge.edition) {
+    for index in (0..crates.len()).filter(|&at| crates[at].target.edition < rustc.edition) {
         migration.compile(texts, index)?;
     }
     Ok(migration.hazards)
@@ -39,59 +71,65 @@ impl Migration<'_> {
         if self.compiled.contains_key(&index) {
             return Ok(());
         }
-        let (krate, judge) = (&self.crates[index], &self.rustc.judge);
-        let (crates, edition) = (self.crates, krate.target.edition);
+        let (crates, krate) = (self.crates, &self.crates[index]);
         let name_of = |index: usize| crates[index].target.name.replace('-', "_");
-        let mut flags = syntax_lints(edition, judge.edition);
-        flags.extend(meaning_lints(edition, judge.edition));
+        let mut alone = self.rustc.clone();
+        alone.edition = krate.target.edition;
+        let supplied = krate.supplied.iter();
+        alone.libraries = supplied
+            .map(|(name, copy)| (name.clone(), self.rustc.libraries[&copy.library()].clone()))
+            .collect();
+        for (name, &used) in &krate.externs {
+            self.compile(texts, used)?;
+            let file = format!("lib{}.rmeta", name_of(used));
+            alone.libraries.insert(name.clone(), self.compiled[&used].folder.path().join(file));
+        }
+        alone.library_folders.extend(self.compiled.values().map(|it| it.folder.path().into()));
+
+        let mut flags = syntax_lints(alone.edition, self.rustc.edition);
+        flags.extend(meaning_lints(alone.edition, self.rustc.edition));
         flags.extend([
             "--crate-type=lib".to_owned(),
             format!("--crate-name={}", name_of(index)),
             format!("-Cmetadata={index}"),
         ]);
-        for (name, &used) in &krate.externs {
-            self.compile(texts, used)?;
-            let file =
-                self.compiled[&used].folder.path().join(format!("lib{}.rmeta", name_of(used)));
-            flags.push(format!("--extern={name}={}", file.display()));
-        }
-        let folders = self.compiled.values().map(|other| other.folder.path().display());
-        flags.extend(folders.map(|folder| format!("-Ldependency={folder}")));
-        loop {
-            let compilation = self.rustc.probe(&texts[index], edition, &flags)?;
+        for _ in 0..MAX_ROUNDS {
+            let compilation = alone.probe(&texts[index], &flags)?;
             if !compilation.succeeded {
-                return Err(check::failure(&compilation, &texts[index], self.crates, self.rustc));
+                return Err(failure(&compilation, &texts[index], crates, &alone));
             }
             if fix(&mut texts[index], &compilation.diagnostics, &mut self.hazards)? {
                 self.compiled.insert(index, compilation);
                 return Ok(());
             }
         }
+        bail!(
+            "cannot bundle `{krate}`: rustc's fixes for edition {} do not end",
+            self.rustc.edition
+        )
     }
 }
 
-/// Does the same for what an older crate's macros expand to in other crates, which only the
-/// bundle shows, and only if all of it compiles in that edition.
-pub fn migrate_macros(text: &mut Text, crates: &[Crate], rustc: &Rustc) -> Result<Vec<Hazard>> {
+/// Fixes what an older crate's macros expand to in other crates, which only the linked `text`
+/// shows. Then fails if that or [`migrate`] has found a hazard that is still in the text.
+pub fn finish(
+    text: &mut Text,
+    mut hazards: Vec<Hazard>,
+    crates: &[Crate],
+    rustc: &Rustc,
+) -> Result<()> {
     let edition_at = |text: &Text, at: usize| crates[text.crate_at(at)].target.edition.max(E2018);
     let exporters = text.match_indices(EXPORT).map(|(at, _)| edition_at(text, at));
-    let mut hazards = Vec::new();
-    for edition in BTreeSet::from_iter(exporters.filter(|&it| it < rustc.judge.edition)) {
-        let flags = meaning_lints(edition, rustc.judge.edition);
-        let compilation = rustc.probe(text, edition, &flags)?;
+    for edition in BTreeSet::from_iter(exporters.filter(|&it| it < rustc.edition)) {
+        let mut older = rustc.clone();
+        older.edition = edition;
+        let compilation = older.probe(text, &meaning_lints(edition, rustc.edition))?;
         let is_in_old_macro = |lint: &&Diagnostic| {
-            change(lint)
-                .and(places(lint).next())
-                .is_some_and(|place| edition_at(text, place.start) == edition)
+            let first = remedy(lint).and(primary_ranges(lint).next());
+            first.is_some_and(|range| edition_at(text, range.start) == edition)
         };
         let lints: Vec<_> = compilation.diagnostics.iter().filter(is_in_old_macro).collect();
         fix(text, lints, &mut hazards)?;
     }
-    Ok(hazards)
-}
-
-/// The flags under which the judge's edition shows where newer crates would change their meaning.
-pub fn newer_lints(crates: &[Crate], rustc: &Rustc) -> Vec<String> {
-    let newest = crates.iter().map(|krate| krate.target.edition).max().unwrap_or(E2018);
-    meaning_lints(rustc.judge.edition, newest)
+    hazards::refuse(&hazards, text, crates, rustc)
 }

@@ -7,13 +7,15 @@ use super::names::Names;
 use crate::source::tokens::{self, starts_with, Place, Token};
 use crate::source::Text;
 use anyhow::{bail, Result};
+use std::collections::HashSet;
 
 /// Fails if such a function of crate `index` uses a name that some crate also gives to a module or a type.
-pub fn refuse(index: usize, trees: &[Vec<Token>], text: &Text, names: &Names) -> Result<()> {
-    let places = tokens::places(&trees[index]);
+pub fn refuse(index: usize, all: &[Vec<Place>], text: &Text, names: &Names) -> Result<()> {
+    let places = &all[index];
     let modules = places.iter().filter(|place| starts_with(place.rest, "mod _ _"));
-    let bodies = modules.map(|module| &module.rest[2].inner).chain([&trees[index]]);
-    let bodies = Vec::from_iter(bodies.map(|body| body.as_ptr()));
+    let bodies =
+        modules.map(|module| &module.rest[2].inner[..]).chain(places.first().map(|it| it.rest));
+    let bodies: HashSet<_> = bodies.map(<[Token]>::as_ptr).collect();
     for import in
         places.iter().filter(|it| is_outer_glob(it) && !bodies.contains(&it.before.as_ptr()))
     {
@@ -22,7 +24,7 @@ pub fn refuse(index: usize, trees: &[Vec<Token>], text: &Text, names: &Names) ->
             .iter()
             .filter(|it| starts_with(it.rest, "_ ::") && !tokens::ends_with(it.before, "::"));
         let mut used = paths.map(|it| it.token().text).filter(|name| names.is_crate(index, name));
-        if let Some(name) = used.find(|name| trees.iter().any(|tree| declares(tree, name))) {
+        if let Some(name) = used.find(|name| all.iter().any(|places| declares(places, name))) {
             bail!(
                 "{}: behind this import, `{name}` would mean the dependency, though something else has \
                  that name too; import what you need by name, or move the import out of the function",
@@ -41,8 +43,8 @@ fn is_outer_glob(place: &Place) -> bool {
 }
 
 /// Whether `name` may be bound here: as an item, an import or a type parameter.
-fn declares(tree: &[Token], name: &str) -> bool {
-    tokens::places(tree).iter().filter(|place| place.token().is(name)).any(|place| {
+fn declares(places: &[Place], name: &str) -> bool {
+    places.iter().filter(|place| place.token().is(name)).any(|place| {
         let is_used = place
             .rest
             .get(1)

@@ -22,29 +22,31 @@ use super::{exports::Callers, krate::Crate};
 use crate::source::tokens::{self, attribute, extent, starts_with, Kind, Token};
 use crate::source::{comments::Comments, Edits, Text};
 use anyhow::{Context, Result};
-pub use clashes::{involves_deps, settle_clashes};
+pub use clashes::settle_clashes;
 pub use macros::EXPORT;
 pub use names::Names;
+use std::cmp::Reverse;
 
 /// Attributes that mean nothing on a module, or something else.
 const ROOT_ONLY: &str = "cfg crate_name crate_type doc macro_use no_std type_length_limit";
 
 pub fn link(texts: &[Text], crates: &[Crate], callers: &Callers) -> Result<(Text, Names)> {
     let trees = texts.iter().map(tokens::parse).collect::<Result<Vec<_>>>()?;
-    let names = Names::new(crates, &trees);
+    let all_places = Vec::from_iter(trees.iter().map(|tree| tokens::places(tree)));
+    let names = Names::new(crates, &trees, &all_places);
     let (mut edited, mut recursion_limit) = (Vec::new(), None);
     for (index, (text, tokens)) in texts.iter().zip(&trees).enumerate() {
-        let places = tokens::places(tokens);
+        let places = &all_places[index];
         let mut edits = Edits::default();
-        let comments = Comments::new(text, &places);
+        let comments = Comments::new(text, places);
         recursion_limit =
             recursion_limit.max(root_attributes(tokens, index, &comments, &mut edits));
         if index > 0 {
             macros::export(tokens, text, &names.root(index), &mut edits);
         }
         let paths = paths::Paths { index, text, names: &names, callers };
-        capture::refuse(index, &trees, text, &names)
-            .and_then(|()| paths.relocate(&places, &mut edits))
+        capture::refuse(index, &all_places, text, &names)
+            .and_then(|()| paths.relocate(places, &mut edits))
             .with_context(|| format!("cannot bundle `{}`", crates[index]))?;
         edited.push(text.clone());
         edited[index].apply(edits);
@@ -55,10 +57,10 @@ pub fn link(texts: &[Text], crates: &[Crate], callers: &Callers) -> Result<(Text
     if let Some(limit) = recursion_limit {
         edits.insert(0, format!("#![recursion_limit = \"{limit}\"]\n"));
     }
-    if crates.len() > 1 {
+    if names.has_wrapper {
         let libraries = libraries(edited, crates, &names);
         // A macro of the binary's root would be in scope in the modules after it.
-        let mut generated = trees.iter().flat_map(|tree| tokens::places(tree));
+        let mut generated = all_places.iter().flatten();
         let may_define_macros = program.contains("macro_rules")
             || generated.any(|place| place.is_in_macro() && place.token().is("macro_rules"));
         match may_define_macros {
@@ -69,6 +71,7 @@ pub fn link(texts: &[Text], crates: &[Crate], callers: &Callers) -> Result<(Text
             false => edits.splice(program.len()..program.len(), libraries),
         }
     }
+    edits.insert(program.len(), names.root_imports());
     program.apply(edits);
     Ok((program, names))
 }
@@ -79,7 +82,10 @@ fn libraries(texts: Vec<Text>, crates: &[Crate], names: &Names) -> Text {
     let alloc = if names.uses_alloc { "\npub extern crate alloc;\n" } else { "" };
     let mut all = Text::at(origin.clone(), format!("\nmod {} {{{alloc}", names.wrapper));
     let mut texts: Vec<_> = texts.into_iter().enumerate().collect();
-    texts.sort_by_key(|&(index, _)| !crates[index].is_own());
+    // Dependencies come before their users. In the other order, a chain of re-exports takes rustc
+    // a time that is exponential in its length.
+    let is_apart = |index: usize| crates[index].package.id != crates[0].package.id;
+    texts.sort_by_key(|&(index, _)| (!crates[index].is_own(), is_apart(index), Reverse(index)));
     for (index, text) in texts {
         // Cargo, too, silences the warnings of other people's crates. Of a library of one's own,
         // this binary uses only a part.

@@ -1,9 +1,9 @@
 //! Edits what a module cannot say as a crate did: `crate`, `::dependency` and `extern crate`.
 //! Each is told by its keyword or punctuation, so no name has to be resolved.
 
-use super::names::Names;
-use crate::bundle::exports::Callers;
-use crate::source::tokens::{self, attributes_before, ends_with, extent, starts_with, Place};
+use super::names::{macro_use, Names};
+use crate::bundle::{cfg::split, exports::Callers};
+use crate::source::tokens::{self, ends_with, extent, starts_with, Place, Token};
 use crate::source::{Edits, Text};
 use anyhow::{ensure, Result};
 
@@ -42,6 +42,10 @@ impl Paths<'_> {
                 {
                     edits.insert(variable.range.end, &names.root(index)["crate".len()..]);
                 }
+                [colons, list, ..] if colons.is("::") && list.is_block() && starts_path(place) => {
+                    edits.replace(colons.range.clone(), self.gap(colons.range.start));
+                    self.distribute_colons(place, list, edits);
+                }
                 [colons, name, ..] if colons.is("::") && starts_path(place) => {
                     if let Some(deps) = self.deps_with(place, name.text) {
                         edits.insert(
@@ -62,6 +66,18 @@ impl Paths<'_> {
         }
         edits.insert(self.text.len(), glob(index).unwrap_or_default());
         Ok(())
+    }
+
+    /// Gives each path in `use ::{a, b}` a start of its own, because only some are dependencies.
+    fn distribute_colons(&self, place: &Place, list: &Token, edits: &mut Edits) {
+        for first in split(&list.inner).map(|path| &path[0]) {
+            if first.is_block() {
+                self.distribute_colons(place, first, edits);
+            } else {
+                let deps = self.deps_with(place, first.text).unwrap_or_default();
+                edits.insert(first.range.start, format!("{deps}::"));
+            }
+        }
     }
 
     /// What `crate` has to become here. `None` in the binary, where it stays.
@@ -98,9 +114,9 @@ impl Paths<'_> {
             "self" | "alloc" => None,
             _ => self.deps_with(place, name).map(|deps| format!("{deps}::{name}")),
         };
-        let (attributes, _) = attributes_before(tokens::without_visibility(place.before));
-        let macro_use = attributes.iter().find(|it| starts_with(it.content, "macro_use"));
-        if let Some(macro_use) = macro_use.filter(|_| path.is_some() || self.index > 0) {
+        if let Some(macro_use) =
+            macro_use(place.before).filter(|_| path.is_some() || self.index > 0)
+        {
             edits.replace(extent(macro_use.tokens), "#[allow(unused_imports)]");
         }
         if let Some(path) = path {

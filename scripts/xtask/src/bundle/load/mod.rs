@@ -1,6 +1,8 @@
 //! Gathers each crate's files into one text.
 
 mod attributes;
+mod cfg_if;
+mod expand;
 mod extents;
 
 use super::embed::{fixed_string, start_of_std_macro};
@@ -13,21 +15,21 @@ use crate::source::tokens::{
 use crate::source::{Edits, Text};
 use crate::workspace::{folder_of, shown};
 use anyhow::{bail, ensure, Context, Result};
+pub use attributes::settle as settle_attributes;
 use std::path::{Path, PathBuf};
+use std::{cell::RefCell, collections::HashMap};
 
-/// Deeper than any real crate nests its files: a file that includes itself ends here.
-const MAX_DEPTH: usize = 64;
+/// Deeper than any real crate nests its files and macros: a file that includes itself ends here.
+const MAX_DEPTH: usize = 256;
 
-pub fn load(crates: &[Crate], rustc: &Rustc) -> Result<Vec<Text>> {
-    let load_crate = |(index, krate): (usize, &Crate)| {
-        let active = &[&rustc.judge_cfgs[..], &krate.cfgs].concat();
-        // A stand-in could not compile what is meant for the judge's system.
-        let cfgs = Cfgs { active, leaves_system: krate.is_own() || rustc.stands_in() };
-        let root = krate.target.src_path.as_std_path();
-        let text = Loader { krate, index, cfgs, depth: 0 }.file(root, folder_of(root));
-        text.with_context(|| format!("cannot bundle `{krate}`"))
-    };
-    crates.iter().enumerate().map(load_crate).collect()
+/// `index` is the crate's number in the bundle.
+pub fn load(krate: &Crate, index: usize, rustc: &Rustc) -> Result<Text> {
+    let active = &[&rustc.judge_cfgs[..], &krate.cfgs].concat();
+    // A stand-in could not compile what is meant for the judge's system.
+    let cfgs = Cfgs { active, leaves_system: krate.is_own() || rustc.stands_in() };
+    let loader = Loader { krate, index, cfgs, depth: 0, declarers: &RefCell::default() };
+    let root = krate.target.src_path.as_std_path();
+    loader.file(root, folder_of(root)).with_context(|| format!("cannot bundle `{krate}`"))
 }
 
 #[derive(Clone, Copy)]
@@ -36,6 +38,8 @@ struct Loader<'a> {
     index: usize,
     cfgs: Cfgs<'a>,
     depth: usize,
+    /// The rules of each macro so far that declares a module by a name that it is given.
+    declarers: &'a RefCell<HashMap<String, Text>>,
 }
 
 /// Where the modules that some tokens declare are found.
@@ -60,17 +64,21 @@ struct Filling<'a> {
 impl Loader<'_> {
     /// A file with its modules, which are looked for in `folder`.
     fn file(self, path: &Path, folder: PathBuf) -> Result<Text> {
-        ensure!(self.depth < MAX_DEPTH, "{} includes itself", shown(path));
-        let mut text = Text::read(path, self.index)?;
-        // First, since an inactive module need not exist.
+        let scope = Scope { folder, path_base: folder_of(path), is_in_macro: false };
+        self.fill(Text::read(path, self.index)?, &scope)
+    }
+
+    fn fill(self, mut text: Text, scope: &Scope) -> Result<Text> {
+        ensure!(self.depth < MAX_DEPTH, "{} includes itself", shown(&text.origin(0).file.path));
+        // These come first, since an inactive module need not exist.
+        cfg_if::settle(&mut text, self.cfgs, self.krate)?;
         text.apply(attributes::settle(&text, self.cfgs, self.krate.is_own())?);
 
         let tokens = tokens::parse(&text)?;
         let comments = Comments::new(&text, &tokens::places(&tokens));
         let loader = Self { depth: self.depth + 1, ..self };
         let mut filling = Filling { loader, text: &text, comments, edits: Edits::default() };
-        filling
-            .visit(&tokens, &Scope { folder, path_base: folder_of(path), is_in_macro: false })?;
+        filling.visit(&tokens, scope)?;
         let edits = filling.edits;
         text.apply(edits);
         Ok(text)
@@ -81,6 +89,7 @@ impl Filling<'_> {
     fn visit(&mut self, tokens: &[Token], scope: &Scope) -> Result<()> {
         for (index, token) in tokens.iter().enumerate() {
             let (before, rest) = tokens.split_at(index);
+            self.expand_declarer(before, rest, scope)?;
             if starts_with(rest, "mod _ _") && (rest[2].is(";") || rest[2].is_block()) {
                 self.module(before, rest, scope)?;
             } else if let Some(("include", arguments)) = invocation(rest) {
@@ -89,6 +98,37 @@ impl Filling<'_> {
                 let enters_macro = ends_with(before, "!") || ends_with(before, "macro_rules ! _");
                 let is_in_macro = scope.is_in_macro || enters_macro;
                 self.visit(&token.inner, &Scope { is_in_macro, ..scope.clone() })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Only its expansion tells which file `mod $name;` means. So a macro that holds such a
+    /// declaration is remembered, and each invocation of it is replaced with what it expands to.
+    fn expand_declarer(&mut self, before: &[Token], rest: &[Token], scope: &Scope) -> Result<()> {
+        let declarers = self.loader.declarers;
+        if starts_with(rest, "macro_rules ! _ _") {
+            let mut declarers = declarers.borrow_mut();
+            let declares = |it: &tokens::Place| {
+                starts_with(it.rest, "mod _ ;") && it.rest[1].text.starts_with('$')
+                    || invocation(it.rest).is_some_and(|(name, _)| declarers.contains_key(name))
+            };
+            match tokens::places(&rest[3].inner).iter().any(declares) {
+                true => {
+                    declarers.insert(rest[2].text.into(), self.text.part(rest[3].range.clone()))
+                }
+                false => declarers.remove(rest[2].text),
+            };
+        } else if let Some((name, arguments)) = invocation(rest).filter(|_| !scope.is_in_macro) {
+            let Some(rules) = declarers.borrow().get(name).cloned() else { return Ok(()) };
+            let call = self.text.part(arguments.range.clone());
+            let Some(items) = expand::expand(&rules, call)? else { return Ok(()) };
+            let path = before.rchunks_exact(2).take_while(|step| step[1].is("::")).last();
+            let start = path.map_or(&rest[0], |step| &step[0]).range.start;
+            let end = rest.get(3).filter(|next| next.is(";")).unwrap_or(arguments).range.end;
+            // A `#[cfg]` that is left on the invocation would cover only the first item.
+            if attributes_before(before).0.iter().all(|it| !starts_with(it.content, "cfg")) {
+                self.edits.splice(start..end, self.loader.fill(items, scope)?);
             }
         }
         Ok(())

@@ -8,7 +8,9 @@ use std::ops::Range;
 /// `impl<..> TRAIT for TYPE`, wherever it is written. Bounds own nothing, and are left out.
 pub struct Header {
     pub start: usize,
-    /// The trait and the type, or the type alone.
+    /// From the end of its generics to its body or its `where`.
+    subject: Range<usize>,
+    /// The trait and the type, or the type alone, if they are written plainly.
     parts: Vec<Range<usize>>,
     pub may_be_of_trait: bool,
     /// Where the last segment of the first part's path starts.
@@ -30,6 +32,7 @@ fn header(place: &Place) -> Option<Header> {
     let path = tokens.split(|token| token.is("<") || token.is("for")).next()?;
     Some(Header {
         start: place.token().range.start,
+        subject: tokens.first().map(|_| extent(tokens))?,
         parts: parts.filter(is_plain).map(extent).collect(),
         may_be_of_trait: tokens.iter().any(|token| token.is("for") || token.is("$")),
         trait_name: path.last().map(|name| name.range.start),
@@ -50,7 +53,7 @@ fn length_of_generics(tokens: &[Token]) -> usize {
 
 impl Header {
     pub fn covers(&self, reference: &Reference) -> bool {
-        self.parts.iter().any(|part| part.contains(&reference.at))
+        self.subject.contains(&reference.at)
     }
 
     /// The first item that each part names. A later one could be inferred from the impl itself,

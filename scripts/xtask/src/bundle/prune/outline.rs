@@ -1,12 +1,24 @@
 //! The program as a tree of the parts that can be removed, each with its place in the text.
 
+use crate::bundle::cfg::split;
 use crate::bundle::cfg::{conditions, is_forwarded, names_a_system, Cfgs};
 use crate::bundle::krate::Crate;
 use crate::rustc::Rustc;
-use crate::source::tokens::{starts_with, Place};
+use crate::source::tokens::{attribute, starts_with, Kind as TokenKind, Place};
 use crate::source::Text;
 use std::ops::Range;
-use syn::{spanned::Spanned, Attribute, Ident, ImplItem, Item, TraitItem, UseTree, Visibility};
+use syn::{spanned::Spanned, Attribute, Ident, UseTree, Visibility};
+use syn::{ForeignItem, ImplItem, Item, TraitItem};
+
+/// Attributes by which code has an effect without being named.
+pub const AT_A_DISTANCE: &str =
+    "alloc_error_handler export_name global_allocator link link_section no_mangle panic_handler used";
+/// The compiler's other attributes. Any that is missing here only makes more code stay.
+const BUILT_IN: &str =
+    "allow automatically_derived cfg cfg_attr clippy cold default deny deprecated \
+    diagnostic doc expect forbid inline link_name macro_export macro_use must_use non_exhaustive \
+    path repr rustfmt target_feature test track_caller unsafe warn";
+const BUILT_IN_DERIVES: &str = "Clone Copy Debug Default Eq Hash Ord PartialEq PartialOrd";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -16,6 +28,7 @@ pub enum Kind {
     /// A function, constant, static or type alias.
     Value,
     Macro,
+    /// An impl without a trait, or an `extern` block.
     InherentImpl,
     TraitImpl,
     /// A method or constant of a trait or an impl.
@@ -40,8 +53,9 @@ pub struct Node {
     pub children: Vec<usize>,
     /// For an import, where the last segment of its path starts.
     pub segment: usize,
-    pub is_own: bool,
-    /// Whether it holds code for another operating system, which the compiler here does not see.
+    pub krate: usize,
+    /// Whether the compiler's warnings may miss some of its code: code for another operating
+    /// system, or code that a procedural macro writes.
     pub hides_code: bool,
 }
 
@@ -59,21 +73,53 @@ pub fn outline(
         let is_seen = |it: &[_]| {
             place.token().is("cfg") && !place.is_in_macro() && cfgs.holds(it) == Some(true)
         };
-        let is_open =
-            |it: &[_]| names_a_system(it) || is_forwarded(it) && is_own(place.token().range.start);
-        !starts_with(place.rest, "cfg !")
-            && conditions(place).iter().any(|it| is_open(it) && !is_seen(it))
+        let is_own = is_own(place.token().range.start);
+        // A download is made for the judge's system alone, unless another system stands in for it.
+        let is_open = |it: &[_]| {
+            names_a_system(it) && (is_own || rustc.stands_in()) || is_forwarded(it) && is_own
+        };
+        is_procedural(place)
+            || !starts_with(place.rest, "cfg !")
+                && conditions(place).iter().any(|it| is_open(it) && !is_seen(it))
     };
     let hidden = places.iter().filter(hides).map(|place| place.token().range.start).collect();
     let mut outline = Outline { nodes: Vec::new(), hidden };
     let root = outline.add(0, Kind::Module, None, 0..text.len());
     file.items.iter().for_each(|item| outline.add_item(root, item));
     for node in &mut outline.nodes {
-        node.is_own = is_own(node.range.start);
-        node.hides_code =
-            node.children.is_empty() && outline.hidden.iter().any(|at| node.range.contains(at));
+        node.krate = text.crate_at(node.range.start);
+        node.hides_code = node.children.is_empty() && holds_any(&node.range, &outline.hidden);
     }
     Some(outline.nodes)
+}
+
+/// Whether an attribute starts here that may be a procedural macro from a judge's crate.
+pub fn is_procedural(place: &Place) -> bool {
+    let attribute = attribute(place.rest).filter(|it| !it.is_inner && !place.is_in_macro());
+    match attribute.map(|it| it.content) {
+        Some([name, list]) if name.is("derive") => {
+            split(&list.inner).any(|path| !path[path.len() - 1].is_among(BUILT_IN_DERIVES))
+        }
+        Some([name, ..]) => {
+            name.kind == TokenKind::Word
+                && !name.is_among(BUILT_IN)
+                && !name.is_among(AT_A_DISTANCE)
+        }
+        _ => false,
+    }
+}
+
+/// `offsets` are sorted.
+fn holds_any(range: &Range<usize>, offsets: &[usize]) -> bool {
+    offsets.get(offsets.partition_point(|&at| at < range.start)).is_some_and(|&at| at < range.end)
+}
+
+/// The module that directly holds node `id`.
+pub fn module_of(nodes: &[Node], id: usize) -> usize {
+    match nodes[id].parent {
+        parent if nodes[parent].kind == Kind::Module => parent,
+        parent => module_of(nodes, parent),
+    }
 }
 
 /// The innermost node at `offset`.
@@ -103,7 +149,7 @@ impl Outline {
         if let Some(parent) = self.nodes.get_mut(parent) {
             parent.children.push(id);
         }
-        let (children, is_own, hides_code) = (Vec::new(), false, false);
+        let (children, krate, hides_code) = (Vec::new(), 0, false);
         self.nodes.push(Node {
             kind,
             name,
@@ -111,7 +157,7 @@ impl Outline {
             parent,
             children,
             segment: 0,
-            is_own,
+            krate,
             hides_code,
         });
         id
@@ -127,11 +173,13 @@ impl Outline {
             Item::Union(it) => (Kind::Type, Some(&it.ident), &it.attrs),
             Item::Type(it) => (Kind::Value, Some(&it.ident), &it.attrs),
             Item::Const(it) if it.ident != "_" => (Kind::Value, Some(&it.ident), &it.attrs),
+            Item::Const(it) => (Kind::Fixture, Some(&it.ident), &it.attrs),
             Item::Fn(it) => (Kind::Value, Some(&it.sig.ident), &it.attrs),
             Item::Static(it) => (Kind::Value, Some(&it.ident), &it.attrs),
             Item::Macro(it) if it.ident.is_some() => (Kind::Macro, it.ident.as_ref(), &it.attrs),
             Item::Impl(it) if it.trait_.is_some() => (Kind::TraitImpl, None, &it.attrs),
             Item::Impl(it) => (Kind::InherentImpl, None, &it.attrs),
+            Item::ForeignMod(it) => (Kind::InherentImpl, None, &it.attrs),
             Item::Use(it) => (Kind::Imports, None, &it.attrs),
             Item::ExternCrate(it) => (import(&it.vis), None, &it.attrs),
             _ => (Kind::Fixture, None, &Vec::new()),
@@ -154,6 +202,15 @@ impl Outline {
                 ImplItem::Type(_) => {}
                 _ => self.add_member(id, member, None),
             }),
+            Item::ForeignMod(it) => it.items.iter().for_each(|member| match member {
+                ForeignItem::Fn(it) => {
+                    self.add_member(id, member, Some((&it.sig.ident, &it.attrs)))
+                }
+                ForeignItem::Static(it) => {
+                    self.add_member(id, member, Some((&it.ident, &it.attrs)))
+                }
+                _ => self.add_member(id, member, None),
+            }),
             Item::Trait(it) => it.items.iter().for_each(|member| match member {
                 TraitItem::Const(it) => self.add_member(id, member, Some((&it.ident, &it.attrs))),
                 TraitItem::Fn(it) => self.add_member(id, member, Some((&it.sig.ident, &it.attrs))),
@@ -170,10 +227,9 @@ impl Outline {
         member: &impl Spanned,
         named: Option<(&Ident, &[Attribute])>,
     ) {
-        let name =
-            named.filter(|(_, attributes)| !self.is_hidden(attributes)).map(|(name, _)| name);
-        let kind = if name.is_some() { Kind::Member } else { Kind::Fixture };
-        self.add(parent, kind, name, member.span().byte_range());
+        let is_seen = named.is_some_and(|(_, attributes)| !self.is_hidden(attributes));
+        let kind = if is_seen { Kind::Member } else { Kind::Fixture };
+        self.add(parent, kind, named.map(|(name, _)| name), member.span().byte_range());
     }
 
     /// `range` takes in the path before `tree`, and the comma after it.
@@ -206,9 +262,7 @@ impl Outline {
     }
 
     fn is_hidden(&self, attributes: &[Attribute]) -> bool {
-        let hides =
-            |it: &Attribute| self.hidden.iter().any(|at| it.span().byte_range().contains(at));
-        attributes.iter().any(hides)
+        attributes.iter().any(|it| holds_any(&it.span().byte_range(), &self.hidden))
     }
 }
 

@@ -1,10 +1,14 @@
 //! Has the compiler say which code refers to which item, by calling every item deprecated.
 
 use super::outline::{node_at, Kind, Node};
-use crate::rustc::{places, Compilation};
+use crate::rustc::english::{self, Used};
+use crate::rustc::{primary_ranges, Compilation};
 use crate::source::tokens::{attribute, extent, starts_with, Place};
 use crate::source::{Edits, Text};
 use std::{collections::HashMap, ops::Range};
+
+/// Each warning quotes its whole line, so the long lines of a table are broken at this width.
+const LINE_BYTES: usize = 200;
 
 pub struct Reference {
     /// The node that holds it, or whose macro call expands to it.
@@ -20,32 +24,43 @@ pub struct Reference {
 /// The program with a mark on each node that tells its number.
 pub struct Marked {
     pub text: Text,
-    /// Where each mark ends in `text`, and how many bytes all marks up to there have added.
+    /// Where each insertion ends in `text`, and how many bytes have been added up to there.
     shifts: Vec<(usize, usize)>,
 }
 
 impl Marked {
     pub fn new(text: &Text, places: &[Place], nodes: &[Node]) -> Self {
-        let (mut edits, mut shifts, mut added) = (Edits::default(), vec![(0, 0)], 0);
-        for (id, node) in nodes.iter().enumerate().skip(1) {
-            if !matches!(node.kind, Kind::Fixture | Kind::Imports | Kind::Import { .. }) {
-                let mark = format!("#[deprecated=\"{id}\"]");
-                added += mark.len();
-                shifts.push((node.range.start + added, added));
-                edits.insert(node.range.start, mark);
+        let has_mark = |(id, node): &(usize, &Node)| {
+            *id > 0 && !matches!(node.kind, Kind::Fixture | Kind::Imports | Kind::Import { .. })
+        };
+        let marked = nodes.iter().enumerate().filter(has_mark);
+        let mut insertions =
+            Vec::from_iter(marked.map(|(id, it)| (it.range.start, english::mark(id))));
+        let mut line_start = 0;
+        for place in places {
+            let start = place.token().range.start;
+            let may_break =
+                place.before.last().is_some_and(|it| it.is_group() || it.is(",") || it.is(";"));
+            if may_break && start > line_start + LINE_BYTES {
+                insertions.push((start, "\n".to_owned()));
+                line_start = start;
             }
         }
-        // The program's own would stand in the way of ours.
-        let attributes = places.iter().filter_map(|place| attribute(place.rest));
-        for own in attributes.filter(|it| starts_with(it.content, "deprecated")) {
-            edits.replace(extent(own.tokens), " ".repeat(extent(own.tokens).len()));
+        insertions.sort_by_key(|&(offset, _)| offset);
+
+        let (mut edits, mut shifts, mut added) = (Edits::default(), vec![(0, 0)], 0);
+        for (offset, new) in insertions {
+            added += new.len();
+            shifts.push((offset + added, added));
+            edits.insert(offset, new);
         }
-        let mut text = text.clone();
+        let mut text = without_own_marks(text, places);
         text.apply(edits);
         Self { text, shifts }
     }
 
-    pub fn references(&self, compilation: &Compilation, nodes: &[Node]) -> Vec<Reference> {
+    /// `None` if a warning about one of the marks cannot be placed.
+    pub fn references(&self, compilation: &Compilation, nodes: &[Node]) -> Option<Vec<Reference>> {
         // In `use a::{self, *}`, two imports share one segment.
         let mut imports: HashMap<usize, Vec<usize>> = HashMap::new();
         for (id, node) in nodes.iter().enumerate().filter(|(_, node)| node.segment > 0) {
@@ -53,17 +68,14 @@ impl Marked {
         }
         let mut references = Vec::new();
         for warning in compilation.named("deprecated") {
-            let to = warning.message.rsplit_once("`: ").and_then(|(_, note)| note.parse().ok());
-            let trail: Vec<usize> =
-                places(warning).map(|place| self.unmarked(place.start)).collect();
-            let (Some(to), Some(&at), Some(&call)) = (to, trail.first(), trail.last()) else {
-                continue;
-            };
-            let module: &Node = &nodes[to];
-            let path = warning.message.strip_prefix("use of deprecated module `");
-            let name = path.and_then(|path| path.split('`').next()?.rsplit("::").next());
-            let names_module = name.is_some_and(|name| name == module.name);
-            let names_alias = warning.message.starts_with("use of deprecated type alias");
+            // The others are about `std` and the judge's crates.
+            let Some(to) = english::marked_number(warning) else { continue };
+            let mut trail = primary_ranges(warning).map(|range| self.unmarked(range.start));
+            let at = trail.next()?;
+            let call = trail.last().unwrap_or(at);
+            let (target, used) = (nodes.get(to)?, english::used_item(warning));
+            let names_module = used == Used::Module(&target.name);
+            let names_alias = used == Used::MaybeAlias;
             let sources = imports.get(&call).cloned().unwrap_or_else(|| vec![node_at(nodes, call)]);
             references.extend(sources.into_iter().map(|from| Reference {
                 from,
@@ -73,21 +85,34 @@ impl Marked {
                 names_alias,
             }));
         }
-        references
+        Some(references)
     }
 
+    /// In the order of the text.
     pub fn unused_imports(&self, compilation: &Compilation) -> Vec<Range<usize>> {
-        let lints = compilation
-            .named("unused_imports")
-            .filter(|it| it.message.starts_with("unused import"));
+        let lints = compilation.diagnostics.iter().filter(|lint| english::is_unused_import(lint));
         let spans =
             lints.flat_map(|lint| &lint.spans).filter(|it| it.is_primary && it.expansion.is_none());
-        spans
-            .map(|it| self.unmarked(it.byte_start as usize)..self.unmarked(it.byte_end as usize))
-            .collect()
+        let mut ranges =
+            Vec::from_iter(spans.map(|it| {
+                self.unmarked(it.byte_start as usize)..self.unmarked(it.byte_end as usize)
+            }));
+        ranges.sort_by_key(|range| range.end);
+        ranges
     }
 
     fn unmarked(&self, offset: usize) -> usize {
         offset - self.shifts[self.shifts.partition_point(|&(end, _)| end <= offset) - 1].1
     }
+}
+
+/// The program's own `#[deprecated]` would stand in the way of ours. Spaces keep the offsets.
+fn without_own_marks(text: &Text, places: &[Place]) -> Text {
+    let (mut text, mut edits) = (text.clone(), Edits::default());
+    let attributes = places.iter().filter_map(|place| attribute(place.rest));
+    for own in attributes.filter(|it| starts_with(it.content, "deprecated")) {
+        edits.replace(extent(own.tokens), " ".repeat(extent(own.tokens).len()));
+    }
+    text.apply(edits);
+    text
 }

@@ -1,23 +1,33 @@
-//! Rules of the form "if all these nodes are in, so is that one", and what follows from them.
+//! Rules of the form "if all these facts hold, so does that one", and what follows from them.
 
-#[derive(Default)]
-pub struct Rules(Vec<(Vec<usize>, usize)>);
+use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
 
-impl Rules {
-    pub fn add(&mut self, conditions: impl IntoIterator<Item = usize>, node: usize) {
-        self.0.push((conditions.into_iter().collect(), node));
+pub struct Rules<Fact>(Vec<(Vec<Fact>, Fact)>);
+
+impl<Fact: Copy + Eq + Hash> Rules<Fact> {
+    pub fn new() -> Self {
+        Self(Vec::new())
     }
 
-    /// For each of `count` nodes, whether it is in.
-    pub fn solve(&self, count: usize) -> Vec<bool> {
-        let (mut is_in, mut has_grown) = (vec![false; count], true);
-        while std::mem::take(&mut has_grown) {
-            for (conditions, node) in &self.0 {
-                if !is_in[*node] && conditions.iter().all(|&condition| is_in[condition]) {
-                    (is_in[*node], has_grown) = (true, true);
+    pub fn add(&mut self, conditions: impl IntoIterator<Item = Fact>, result: Fact) {
+        self.0.push((conditions.into_iter().collect(), result));
+    }
+
+    /// The facts that hold. A rule waits for one condition at a time, so the time is linear.
+    pub fn solve(self) -> HashSet<Fact> {
+        let (mut ready, mut holding) = (self.0, HashSet::new());
+        let mut waiting: HashMap<Fact, Vec<_>> = HashMap::new();
+        while let Some((mut conditions, result)) = ready.pop() {
+            match conditions.pop() {
+                Some(next) if holding.contains(&next) => ready.push((conditions, result)),
+                Some(next) => waiting.entry(next).or_default().push((conditions, result)),
+                None => {
+                    holding.insert(result);
+                    ready.extend(waiting.remove(&result).unwrap_or_default());
                 }
             }
         }
-        is_in
+        holding
     }
 }

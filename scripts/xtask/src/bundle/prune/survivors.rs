@@ -1,8 +1,8 @@
 //! Adds to what is needed the imports that are in use, and the modules that they lead through.
 
-use super::outline::{Kind, Node};
+use super::outline::{module_of, Kind, Node};
 use super::{needs::Needs, references::Reference, rules::Rules};
-use std::ops::Range;
+use std::{collections::HashSet, ops::Range};
 
 /// For each node, whether it stays.
 pub fn survivors(
@@ -13,15 +13,16 @@ pub fn survivors(
 ) -> Vec<bool> {
     let mut targets: Vec<Vec<&Reference>> = vec![Vec::new(); nodes.len()];
     references.iter().for_each(|reference| targets[reference.from].push(reference));
-    let mut rules = Rules::default();
+    let in_doubt = nodes.iter().zip(&needs.is_in_doubt).filter(|(_, &is_in_doubt)| is_in_doubt);
+    let crates_in_doubt: HashSet<usize> = in_doubt.map(|(node, _)| node.krate).collect();
+    let mut rules = Rules::new();
     for (id, node) in nodes.iter().enumerate() {
         rules.add([id], node.parent);
         if needs.is_needed[id] {
             rules.add([], id);
         }
         let Kind::Import { is_public } = node.kind else { continue };
-        let mut ancestors = std::iter::successors(Some(id), |&id| Some(nodes[id].parent));
-        let module = ancestors.find(|&id| nodes[id].kind == Kind::Module).unwrap_or(0);
+        let module = module_of(nodes, id);
         let has_target = match &targets[id][..] {
             // From `std`, unless a macro generates it in this very module, which raises no warning.
             [] => {
@@ -30,13 +31,19 @@ pub fn survivors(
             }
             targets => targets.iter().any(|it| it.names_module || needs.is_needed[it.to]),
         };
-        // Code that the compiler did not see may use any import.
-        let is_unused = !needs.is_by_name
-            && unused.iter().any(|span| span.start < node.range.end && node.range.start < span.end);
-        if has_target && !is_unused {
+        let next_unused = unused.get(unused.partition_point(|span| span.end <= node.range.start));
+        let is_unused = next_unused.is_some_and(|span| span.start < node.range.end);
+        // Unseen code can use a glob or a trait without its name.
+        let is_nameless = node.name.is_empty() || targets[id].is_empty();
+        let is_near_doubt =
+            crates_in_doubt.contains(&node.krate) || is_public && !crates_in_doubt.is_empty();
+        let is_in_doubt =
+            is_nameless && is_near_doubt || targets[id].iter().any(|it| needs.is_in_doubt[it.to]);
+        if has_target && (!is_unused || is_in_doubt) {
             rules.add((!is_public).then_some(module), id);
             targets[id].iter().filter(|it| it.names_module).for_each(|it| rules.add([id], it.to));
         }
     }
-    rules.solve(nodes.len())
+    let staying = rules.solve();
+    (0..nodes.len()).map(|id| staying.contains(&id)).collect()
 }

@@ -1,20 +1,21 @@
 //! Asks Cargo for the crates, their names and their features.
 
-use super::krate::Crate;
+use crate::bundle::krate::Crate;
 use crate::process::stdout_of;
 use crate::rustc::{DoesNotCompile, Rustc};
 use crate::workspace::{Problem, Workspace};
-use anyhow::{bail, ensure, Context, Result};
-use cargo_metadata::{DependencyKind, Message, Metadata, MetadataCommand, Package, Target};
+use anyhow::{bail, Context, Result};
+use cargo_metadata::{DependencyKind, Message, Metadata, MetadataCommand, NodeDep};
+use cargo_metadata::{Package, Target};
 use std::process::Command;
 
-/// The binary, then its libraries as Cargo lists them.
+/// The binary, then all its libraries. The dependencies of procedural macros are left out.
 pub fn resolve(workspace: &Workspace, problem: &Problem, rustc: &Rustc) -> Result<Vec<Crate>> {
     let judge = &rustc.judge;
     let flags = ["--format-version=1", "--all-features", "--filter-platform", &judge.target];
     let metadata = MetadataCommand::parse(stdout_of(workspace.cargo("metadata").args(flags))?)?;
     // The metadata unifies features over the whole workspace. The tree has one package's.
-    let flags = ["--edges=normal", "--prefix=depth", "--format=|{p}|{f}|"];
+    let flags = ["--edges=normal,no-proc-macro", "--prefix=depth", "--format=|{p}|{f}|"];
     let tree = stdout_of(cargo(workspace, "tree", problem, &judge.target).args(flags))?;
 
     let mut crates: Vec<Crate> = Vec::new();
@@ -26,11 +27,6 @@ pub fn resolve(workspace: &Workspace, problem: &Problem, rustc: &Rustc) -> Resul
         };
         let package =
             find_package(&metadata, label).with_context(|| format!("cannot find {label}"))?;
-        ensure!(
-            !package.targets.iter().any(Target::is_proc_macro),
-            "cannot bundle `{}`: it is a procedural macro, which has to run inside the compiler",
-            package.name
-        );
         parents.truncate(depth.parse()?);
         let library = package.targets.iter().find(|target| target.is_lib() || target.is_rlib());
         let Some(users) = parents.last() else {
@@ -44,21 +40,31 @@ pub fn resolve(workspace: &Workspace, problem: &Problem, rustc: &Rustc) -> Resul
         };
         let library =
             library.with_context(|| format!("cannot bundle `{label}`: it is no Rust library"))?;
-        let index =
-            crates.iter().position(|known| known.package.id == package.id).unwrap_or(crates.len());
-        if index == crates.len() {
-            crates.push(Crate::new(package, library, features)?);
-        }
+        let index = add(&mut crates, Crate::new(package, library, features)?);
         for &user in users {
-            let name = extern_name(&metadata, &crates[user].package, package);
-            crates[user].externs.insert(name.unwrap_or(&library.name).to_owned(), index);
+            let edge = edges(&metadata, &crates[user].package).find(|edge| edge.pkg == package.id);
+            crates[user].externs.insert(edge.map_or(&library.name, |it| &it.name).clone(), index);
         }
         parents.push(vec![index]);
     }
-    if crates.iter().flat_map(|krate| &krate.package.targets).any(Target::is_custom_build) {
-        run_build_scripts(cargo(workspace, "check", problem, &rustc.target), problem, &mut crates)?;
+    for user in 0..crates.len() {
+        for edge in edges(&metadata, &crates[user].package) {
+            let package = &metadata[&edge.pkg];
+            if let Some(target) = package.targets.iter().find(|target| target.is_proc_macro()) {
+                let index = add(&mut crates, Crate::new(package, target, "")?);
+                crates[user].externs.insert(edge.name.clone(), index);
+            }
+        }
     }
     Ok(crates)
+}
+
+/// Adds `new` unless its package is there already, and returns its index.
+fn add(crates: &mut Vec<Crate>, new: Crate) -> usize {
+    crates.iter().position(|known| known.package.id == new.package.id).unwrap_or_else(|| {
+        crates.push(new);
+        crates.len() - 1
+    })
 }
 
 fn cargo(workspace: &Workspace, task: &str, problem: &Problem, target: &str) -> Command {
@@ -84,32 +90,46 @@ fn find_package<'a>(metadata: &'a Metadata, label: &str) -> Option<&'a Package> 
     })
 }
 
-fn extern_name<'a>(metadata: &'a Metadata, user: &Package, used: &Package) -> Option<&'a str> {
-    let node = metadata.resolve.as_ref()?.nodes.iter().find(|node| node.id == user.id)?;
-    let mut edges = node.deps.iter().filter(|edge| edge.pkg == used.id);
-    let edge =
-        edges.find(|edge| edge.dep_kinds.iter().any(|info| info.kind == DependencyKind::Normal))?;
-    Some(&edge.name)
+/// The ordinary dependencies of `user`, with all its features on.
+fn edges<'a>(metadata: &'a Metadata, user: &Package) -> impl Iterator<Item = &'a NodeDep> {
+    let mut nodes = metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
+    let edges = nodes.find(|node| node.id == user.id).into_iter().flat_map(|node| &node.deps);
+    edges.filter(|edge| edge.dep_kinds.iter().any(|info| info.kind == DependencyKind::Normal))
 }
 
 /// Most build scripts only set cfgs, which can be evaluated here. Their other output cannot travel.
-fn run_build_scripts(mut check: Command, problem: &Problem, crates: &mut [Crate]) -> Result<()> {
-    check.args(["--bin", &problem.binary.name, "--message-format=json-render-diagnostics"]);
-    let output = check.arg("--quiet").output().context("cannot run cargo")?;
+pub fn run_build_script(
+    krate: &mut Crate,
+    workspace: &Workspace,
+    problem: &Problem,
+    rustc: &Rustc,
+) -> Result<()> {
+    if !krate.package.targets.iter().any(Target::is_custom_build) {
+        return Ok(());
+    }
+    let mut check = cargo(workspace, "check", problem, &rustc.target);
+    // Naming a download builds no more than it needs. Naming a member would change its features.
+    match krate.is_own() {
+        true => check.args(["--bin", &problem.binary.name]),
+        false => check.args(["--package", &krate.package.id.repr, "--lib"]),
+    };
+    check.args(["--quiet", "--message-format=json-render-diagnostics"]);
+    let output = check.output().context("cannot run cargo")?;
     if !output.status.success() {
         bail!(DoesNotCompile(String::from_utf8_lossy(&output.stderr).trim_end().to_owned()));
     }
     for message in Message::parse_stream(&output.stdout[..]) {
         let Message::BuildScriptExecuted(script) = message? else { continue };
-        for krate in crates.iter_mut().filter(|krate| krate.package.id == script.package_id) {
-            if let Some(library) = script.linked_libs.first() {
-                bail!("cannot bundle `{krate}`: its build script links the native library `{library}`");
-            }
-            for cfg in &script.cfgs {
-                krate.cfgs.push(cfg.parse()?);
-            }
-            krate.script_variables.extend(script.env.iter().map(|(name, _)| name.clone()));
+        if krate.package.id != script.package_id {
+            continue;
         }
+        if let Some(library) = script.linked_libs.first() {
+            bail!("cannot bundle `{krate}`: its build script links the native library `{library}`");
+        }
+        for cfg in &script.cfgs {
+            krate.cfgs.push(cfg.parse()?);
+        }
+        krate.script_variables.extend(script.env.into_iter().map(|(name, _)| name));
     }
     Ok(())
 }

@@ -1,0 +1,54 @@
+//! Whether a judge's copy of a crate meets what a manifest asks for.
+
+use crate::bundle::krate::Crate;
+use crate::settings::{Judge, SuppliedCrate};
+use cargo_metadata::{Dependency, DependencyKind};
+use std::collections::BTreeSet;
+
+/// The judge's crate of the same name, whatever its version.
+pub fn listed<'a>(krate: &Crate, judge: &'a Judge) -> Option<&'a SuppliedCrate> {
+    krate.package.source.as_ref().filter(|source| source.is_crates_io())?;
+    judge.crates.iter().find(|copy| krate.package.name == copy.name)
+}
+
+/// The judge's copy of `used`, which `user` calls `name`, if its version and features will do.
+/// The result has only the features that `user` asks for.
+pub fn meeting(user: &Crate, name: &str, used: &Crate, judge: &Judge) -> Option<SuppliedCrate> {
+    let copy = listed(used, judge)?;
+    let is_this = |it: &&Dependency| {
+        let alias = it.rename.as_ref().unwrap_or(&used.target.name).replace('-', "_");
+        it.kind == DependencyKind::Normal && it.name == copy.name && alias == name
+    };
+    let mut features = BTreeSet::new();
+    for dependency in user.package.dependencies.iter().filter(is_this) {
+        dependency.req.matches(&copy.version).then_some(())?;
+        features.extend(dependency.features.iter().map(String::as_str));
+        features.extend(forwarded(user, dependency.rename.as_ref().unwrap_or(&dependency.name)));
+    }
+    let asked = features.iter().map(|&feature| feature.to_owned()).collect();
+    features.is_subset(&switched_on(copy, used)).then(|| {
+        let mut copy = copy.clone();
+        copy.features = asked;
+        copy
+    })
+}
+
+/// What the active features of `user` ask of a dependency, as `key/feature` or `key?/feature`.
+fn forwarded<'a>(user: &'a Crate, key: &'a str) -> impl Iterator<Item = &'a str> {
+    let active = user.package.features.iter().filter(|(feature, _)| user.has_feature(feature));
+    let requests = active.flat_map(|(_, implied)| implied).filter_map(|it| it.split_once('/'));
+    requests.filter(move |(of, _)| of.trim_end_matches('?') == key).map(|(_, feature)| feature)
+}
+
+/// The features of the judge's copy, and all that follow from them.
+fn switched_on<'a>(copy: &'a SuppliedCrate, used: &'a Crate) -> BTreeSet<&'a str> {
+    let mut waiting = Vec::from_iter(copy.features.iter().map(String::as_str).chain(["default"]));
+    let mut found = BTreeSet::new();
+    while let Some(feature) = waiting.pop() {
+        if found.insert(feature) {
+            let implied = used.package.features.get(feature).into_iter().flatten();
+            waiting.extend(implied.filter_map(|it| it.split('/').next()));
+        }
+    }
+    found
+}

@@ -1,0 +1,38 @@
+//! A procedural macro has to run inside the compiler, so it cannot be bundled. Libraries often
+//! re-export one that the program never uses, so the bundle gets a stand-in that can be imported.
+//! Using it is a compile error, which `failure` explains.
+
+use crate::bundle::{krate::Crate, load};
+use crate::source::tokens::{self, attribute, starts_with, Place};
+use crate::{rustc::Rustc, source::Text};
+use anyhow::Result;
+use cargo_metadata::Edition;
+
+/// These get no stand-in, because the compiler would pass over it and use its own derive.
+const BUILT_IN: &str = "Clone Copy Debug Default Eq Hash Ord PartialEq PartialOrd test";
+
+/// The text that replaces `krate`, which has number `index` in the bundle.
+pub fn stand_in(krate: &mut Crate, index: usize, rustc: &Rustc) -> Result<Text> {
+    let source = load::load(krate, index, rustc)?;
+    let tokens = tokens::parse(&source)?;
+    krate.procedural_macros = tokens::places(&tokens).iter().filter_map(macro_name).collect();
+    krate.target.edition = rustc.edition.min(Edition::E2021);
+    let names = krate.procedural_macros.iter();
+    let definitions = names.filter(|name| !BUILT_IN.split(' ').any(|it| it == *name)).map(|name| {
+        let body = "($($any:tt)*) => { compile_error!{\"a procedural macro\"} }";
+        format!("#[macro_export] macro_rules! {name} {{ {body} }}\n")
+    });
+    Ok(Text::at(source.origin(0), definitions.collect::<String>() + "\n"))
+}
+
+/// The name of the macro whose `#[proc_macro...]` attribute starts here.
+fn macro_name(place: &Place) -> Option<String> {
+    let name = match attribute(place.rest)?.content {
+        [kind, list] if kind.is("proc_macro_derive") => list.inner.first()?,
+        [kind] if kind.is_among("proc_macro proc_macro_attribute") => {
+            &place.rest.windows(2).find(|pair| starts_with(pair, "fn"))?[1]
+        }
+        _ => return None,
+    };
+    Some(name.text.to_owned())
+}

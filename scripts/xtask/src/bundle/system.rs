@@ -1,0 +1,47 @@
+//! Warns of code that compiles on this machine but may not on the judge's operating system.
+
+use super::{cfg::Cfgs, krate::Crate, load};
+use crate::source::tokens::{self, starts_with, Place};
+use crate::{rustc::Rustc, source::Text};
+use anyhow::Result;
+
+/// Each module of `std::os`, and the cfg under which it exists.
+const OS_MODULES: [(&str, &str); 5] = [
+    ("unix", "unix"),
+    ("fd", "unix"),
+    ("linux", "target_os = \"linux\""),
+    ("macos", "target_os = \"macos\""),
+    ("windows", "windows"),
+];
+
+pub fn warnings(bundle: &Text, crates: &[Crate], rustc: &Rustc) -> Result<Vec<String>> {
+    if rustc.links_as_the_judge() {
+        return Ok(Vec::new());
+    }
+    let mut text = bundle.clone();
+    let cfgs = Cfgs { active: &rustc.judge_cfgs, leaves_system: false };
+    text.apply(load::settle_attributes(bundle, cfgs, true)?);
+    let (judge, target) = (&rustc.judge.name, &rustc.judge.target);
+    let problem = |place: &Place| {
+        // With the judge's target installed, the compiler has already checked these paths.
+        if rustc.stands_in() && starts_with(place.rest, "os :: _") {
+            let named = tokens::places(&place.rest[2..3]);
+            let (module, cfg) = OS_MODULES.iter().find(|(module, cfg)| {
+                let exists = rustc.judge_cfgs.iter().any(|active| active.to_string() == *cfg);
+                !exists && named.iter().any(|it| it.token().is(module))
+            })?;
+            return Some(format!("which has no `std::os::{module}`; put it under `#[cfg({cfg})]`"));
+        }
+        let is_block = place.token().is("extern")
+            && place.rest.iter().skip(1).take(2).any(|token| token.is_block());
+        (is_block && crates[text.crate_at(place.token().range.start)].is_own())
+            .then(|| "and this machine cannot check that these functions exist there".to_owned())
+    };
+    let tokens = tokens::parse(&text)?;
+    let places = tokens::places(&tokens);
+    let warnings = places.iter().filter_map(|place| {
+        let (problem, origin) = (problem(place)?, text.origin(place.token().range.start));
+        Some(format!("warning: {origin}: {judge} compiles for {target}, {problem}"))
+    });
+    Ok(warnings.collect())
+}

@@ -1,0 +1,100 @@
+//! One run of the compiler, and the messages that it gave.
+
+use anyhow::{ensure, Context, Result};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
+use serde::Deserialize;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+use std::{env::consts::EXE_SUFFIX, fmt, ops::Range, path::PathBuf};
+use tempfile::TempDir;
+
+pub const SOURCE_FILE: &str = "Main.rs";
+
+pub struct Compilation {
+    pub succeeded: bool,
+    pub diagnostics: Vec<Diagnostic>,
+    /// It held nothing but the source, and now holds the output too.
+    pub folder: TempDir,
+}
+
+/// A compiler refused the program.
+#[derive(Debug)]
+pub struct DoesNotCompile(pub String);
+
+impl Compilation {
+    /// Fails if a message cannot be read, because the bundler must not act on only some of them.
+    pub fn run(mut rustc: Command, folder: TempDir) -> Result<Self> {
+        rustc.args(["--error-format=json", SOURCE_FILE]).current_dir(&folder);
+        let child = rustc.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn();
+        let mut child = child.with_context(|| format!("cannot run {:?}", rustc.get_program()))?;
+        let (mut diagnostics, mut other_lines) = (Vec::new(), String::new());
+        for line in BufReader::new(child.stderr.take().context("no pipe")?).split(b'\n') {
+            match line? {
+                line if line.starts_with(b"{") => diagnostics.push(parse(&line)),
+                line => other_lines += &format!("{}\n", String::from_utf8_lossy(&line)),
+            }
+        }
+        let succeeded = child.wait()?.success();
+        let diagnostics = diagnostics.into_iter().collect::<Result<_>>()?;
+        let compilation = Self { succeeded, diagnostics, folder };
+        ensure!(succeeded || compilation.errors().next().is_some(), "rustc failed:\n{other_lines}");
+        Ok(compilation)
+    }
+
+    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.level == DiagnosticLevel::Error)
+    }
+
+    /// The diagnostics of one lint or error code.
+    pub fn named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Diagnostic> {
+        self.diagnostics.iter().filter(move |diagnostic| code(diagnostic) == name)
+    }
+
+    pub fn executable(&self) -> PathBuf {
+        self.folder.path().join(format!("Main{EXE_SUFFIX}"))
+    }
+}
+
+fn parse(line: &[u8]) -> Result<Diagnostic> {
+    let mut json = serde_json::Deserializer::from_slice(line);
+    // Each macro call on the way to a message adds two levels.
+    json.disable_recursion_limit();
+    let mut diagnostic =
+        Diagnostic::deserialize(&mut json).context("cannot understand a message from rustc")?;
+    diagnostic.spans.iter_mut().for_each(forget_source_lines);
+    Ok(diagnostic)
+}
+
+/// Every span quotes its lines in full. The tool has them already, and they can be very long.
+fn forget_source_lines(span: &mut DiagnosticSpan) {
+    span.text = Vec::new();
+    if let Some(expansion) = &mut span.expansion {
+        expansion.def_site_span = None;
+        forget_source_lines(&mut expansion.span);
+    }
+}
+
+impl fmt::Display for DoesNotCompile {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for DoesNotCompile {}
+
+/// The name of the lint or error.
+pub fn code(diagnostic: &Diagnostic) -> &str {
+    diagnostic.code.as_ref().map_or("", |code| &code.code)
+}
+
+/// Where in the source `span` was written, then each macro call that led there, from the inside out.
+pub fn trail(span: &DiagnosticSpan) -> impl Iterator<Item = Range<usize>> + '_ {
+    std::iter::successors(Some(span), |span| Some(&span.expansion.as_ref()?.span))
+        .filter(|span| span.file_name == SOURCE_FILE)
+        .map(|span| span.byte_start as usize..span.byte_end as usize)
+}
+
+/// The trails of a diagnostic's primary spans.
+pub fn primary_ranges(diagnostic: &Diagnostic) -> impl Iterator<Item = Range<usize>> + '_ {
+    diagnostic.spans.iter().filter(|span| span.is_primary).flat_map(trail)
+}
