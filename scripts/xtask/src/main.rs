@@ -34,10 +34,10 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Task {
-    /// Turn a binary crate and its dependencies into one source file
+    /// Turn a problem and its dependencies into one source file
     Bundle(bundle::Options),
-    /// Run submissions on the samples and on generated cases
-    Judge(judge::Options),
+    /// Run a solution on the samples and on generated cases
+    Judge(Box<judge::Options>),
     /// Make the crate and the samples folder for a new problem
     New(new::Options),
     #[command(hide = true)]
@@ -56,7 +56,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
     match &arguments.task {
         Task::Bundle(options) => as_a_task(|| bundle::run(&workspace()?, options)),
         Task::Judge(options) => as_a_task(|| judge::run(&workspace()?, options)),
-        Task::New(options) => new::run(&workspace()?, options),
+        Task::New(options) => new::run(arguments.manifest_path.as_deref(), options),
         Task::Supervise { job } => judge::supervise(job),
     }
 }

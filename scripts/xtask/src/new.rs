@@ -1,9 +1,12 @@
 //! Starts a new problem.
 
-use crate::print;
-use crate::workspace::{shown, tool, Workspace};
-use anyhow::{ensure, Context, Result};
-use std::{fs, path::Path, process::ExitCode};
+use crate::workspace::{folder_of, shown, tool, Workspace};
+use crate::{print, settings::Tables};
+use anyhow::{bail, ensure, Context, Result};
+use cargo_metadata::Edition;
+use serde_json::Value;
+use std::path::{self, Path, PathBuf};
+use std::{fs, process::ExitCode};
 
 const MAIN: &str = "\
 fn main() -> std::process::ExitCode {
@@ -19,72 +22,109 @@ fn main() -> std::process::ExitCode {
 pub struct Options {
     /// The crate's name, like `two-sum` or `p1000`
     name: String,
+    /// Write it for this judge, and record that in its manifest
+    #[arg(long)]
+    judge: Option<String>,
 }
 
-pub fn run(workspace: &Workspace, Options { name }: &Options) -> Result<ExitCode> {
-    let is_allowed =
-        |character: char| character.is_ascii_alphanumeric() || "-_".contains(character);
-    ensure!(
-        name.starts_with(|first: char| first.is_ascii_alphabetic()) && name.chars().all(is_allowed),
-        "`{name}` cannot name a crate: start with a letter, and go on with letters, digits, - and _"
-    );
-    let root = workspace.metadata.workspace_root.as_std_path();
+pub fn run(manifest: Option<&Path>, Options { name, judge }: &Options) -> Result<ExitCode> {
+    check_name(name)?;
+    let (root, metadata) = find_workspace(manifest.unwrap_or("Cargo.toml".as_ref()))?;
+    let edition = Tables::new(&metadata)?.judge(judge.as_deref())?.edition_for(Edition::E2021);
     let (folder, samples) = (root.join("crates").join(name), root.join("samples").join(name));
-    let targets = workspace.metadata.packages.iter().flat_map(|package| &package.targets);
-    let mut taken =
-        targets.filter(|it| it.is_bin() || it.is_lib()).map(|it| it.name.replace('-', "_"));
-    ensure!(
-        !taken.any(|other| other == name.replace('-', "_")),
-        "the workspace has a `{name}` already"
-    );
+    ensure!(!folder.exists(), "the workspace has a `{name}` already");
 
-    fs::create_dir_all(root.join("crates"))?;
-    fs::create_dir(&folder).with_context(|| format!("cannot make {}", shown(&folder)))?;
+    fs::create_dir_all(folder.join("src"))
+        .with_context(|| format!("cannot make {}", shown(&folder)))?;
     // One bad manifest would stop every Cargo command in the workspace.
-    write_crate(root, &folder, name).inspect_err(|_| {
-        let _ = fs::remove_dir_all(&folder).and_then(|()| fs::remove_dir(root.join("crates")));
-    })?;
+    write_crate(&root, &folder, name, &manifest_of(name, edition, judge.as_deref())).inspect_err(
+        |_| {
+            let _ = fs::remove_dir_all(&folder).and_then(|()| fs::remove_dir(root.join("crates")));
+        },
+    )?;
     fs::create_dir_all(&samples)?;
 
     let [main, manifest, samples] =
-        [folder.join("src/main.rs"), folder.join("Cargo.toml"), samples].map(|it| shown(&it));
+        [folder.join("src").join("main.rs"), folder.join("Cargo.toml"), samples]
+            .map(|it| shown(&it));
     let tool = tool();
     print::out(&format!(
         "Made `{name}`. Next:\n  \
          1. Solve it in {main}, and set its limits in {manifest}.\n  \
          2. Save the samples in {samples}, as 1.in, 1.out and so on.\n  \
-         3. {tool} judge {name}\n  \
-         4. {tool} bundle {name} -o Main.rs\n"
+         3. After each edit: {tool} judge {name} --quick\n  \
+         4. Before you submit: {tool} judge {name}\n  \
+         5. {tool} bundle {name} -o Main.rs\n"
     ))?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn write_crate(root: &Path, folder: &Path, name: &str) -> Result<()> {
-    let manifest = format!(
+fn check_name(name: &str) -> Result<()> {
+    let is_allowed = |it: char| it.is_ascii_alphanumeric() || "-_".contains(it);
+    let starts_well = |name: &str| name.starts_with(|first: char| first.is_ascii_alphabetic());
+    if starts_well(name) && name.chars().all(is_allowed) {
+        return Ok(());
+    }
+    let words = name.split(|it: char| !is_allowed(it)).filter(|word| !word.is_empty());
+    let suggestion = match Vec::from_iter(words).join("-").to_lowercase() {
+        near if near.is_empty() => near,
+        near => format!("; try `{}{near}`", if starts_well(&near) { "" } else { "p" }),
+    };
+    bail!(
+        "`{name}` cannot name a crate: start with a letter, and go on with letters, digits, - and _\
+         {suggestion}"
+    )
+}
+
+/// The root folder and `[workspace.metadata]`. Cargo cannot be asked, because it refuses a
+/// workspace that has no member yet.
+fn find_workspace(manifest: &Path) -> Result<(PathBuf, Value)> {
+    for folder in folder_of(path::absolute(manifest)?).ancestors() {
+        let path = folder.join("Cargo.toml");
+        let Ok(text) = fs::read_to_string(&path) else { continue };
+        let tables: Value =
+            toml::from_str(&text).with_context(|| format!("cannot read {}", shown(&path)))?;
+        if let Some(workspace) = tables.get("workspace") {
+            return Ok((folder.to_owned(), workspace["metadata"].clone()));
+        }
+    }
+    bail!("no Cargo.toml in this folder or above it has a [workspace] table")
+}
+
+fn manifest_of(name: &str, edition: Edition, judge: Option<&str>) -> String {
+    let rust_version = if edition > Edition::E2021 { "1.85" } else { "1.70" };
+    let judge = judge.map(|judge| format!("default-judge = {judge:?}\n")).unwrap_or_default();
+    format!(
         r#"[package]
 name = "{name}"
-edition = "2021"
-rust-version = "1.70"
+edition = "{edition}"
+rust-version = "{rust_version}"
 publish = false
 
 [package.metadata.judge]
-time-limit-ms = 2000
+{judge}time-limit-ms = 2000
 memory-limit-mb = 256
 compare = "lines"
 
 [dependencies]
 common.workspace = true
 "#
-    );
-    fs::create_dir(folder.join("src"))?;
+    )
+}
+
+fn write_crate(root: &Path, folder: &Path, name: &str, manifest: &str) -> Result<()> {
     fs::write(folder.join("src/main.rs"), MAIN)?;
     fs::write(folder.join("Cargo.toml"), manifest)?;
-    Workspace::load(Some(&folder.join("Cargo.toml"))).with_context(|| {
+    let workspace = Workspace::load(Some(&folder.join("Cargo.toml"))).with_context(|| {
         format!(
-            "Cargo does not take the crate; {} needs `crates/*` among its members, and `common` \
-             in [workspace.dependencies]",
+            "Cargo does not accept the new crate; {} needs `crates/*` among its members, and \
+             `common` in [workspace.dependencies]",
             shown(&root.join("Cargo.toml"))
         )
     })?;
+    let targets = workspace.metadata.packages.iter().flat_map(|package| &package.targets);
+    let names = targets.filter(|it| it.is_bin() || it.is_lib()).map(|it| it.name.replace('-', "_"));
+    let namesakes = names.filter(|other| *other == name.replace('-', "_")).count();
+    ensure!(namesakes == 1, "the workspace has a `{name}` already");
     Ok(())
 }

@@ -30,6 +30,8 @@ pub struct Judge {
     pub target: String,
     /// In bytes.
     pub source_limit: usize,
+    /// The stack that the local judge gives Rust programs on Windows, if not the memory limit.
+    pub stack_mb: Option<u64>,
     /// The crates that a bundle may use without carrying them.
     #[serde(default)]
     pub crates: Vec<SuppliedCrate>,
@@ -62,8 +64,12 @@ pub struct Language {
     /// It is run in that folder, unless it is empty.
     #[serde(default)]
     pub compile: Vec<String>,
-    /// `{folder}` stands for that folder.
+    /// `{folder}` stands for that folder, `{memory}` for the memory limit in megabytes, and
+    /// `{memory/4}` for a quarter of that.
     pub run: Vec<String>,
+    /// The words on stderr by which its runtime reports that it has reached that limit.
+    #[serde(rename = "out-of-memory")]
+    pub out_of_memory: Option<String>,
     /// In milliseconds.
     pub time: Option<Allowance>,
     /// In megabytes.
@@ -83,6 +89,7 @@ pub struct Allowance {
 #[serde(rename_all = "kebab-case", deny_unknown_fields, default)]
 pub struct Settings {
     pub problem: Option<String>,
+    pub default_judge: Option<String>,
     pub time_limit_ms: u64,
     pub memory_limit_mb: u64,
     pub compare: Comparison,
@@ -176,6 +183,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             problem: None,
+            default_judge: None,
             time_limit_ms: 2000,
             memory_limit_mb: 256,
             compare: Comparison::Lines,

@@ -1,6 +1,6 @@
 //! The workspace, and the binaries in it that can be submitted.
 
-use crate::settings::{Settings, Tables};
+use crate::settings::{Judge, Settings, Tables};
 use anyhow::{bail, Result};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 use std::path::{Path, PathBuf};
@@ -39,52 +39,77 @@ impl Workspace {
         command
     }
 
-    /// Finds a binary by its name, as `PACKAGE/BINARY`, by its file, or by its package's name.
+    /// Finds a binary by its name, its file, `PACKAGE/NAME`, or its package's name or folder.
+    /// `a` also names the binary whose file is `a.rs`.
     pub fn problem(&self, name: &str) -> Result<Problem<'_>> {
         let binaries = self.binaries();
-        let (file, here) = (real(name), self.current_package());
-        let readings: [&dyn Fn(&Binary) -> bool; 5] = [
+        let (file, here, there) = (real(name), self.package_at("."), self.package_at(name));
+        let is_in = |package: &Package, own: &str| format!("{}/{own}", package.name) == name;
+        let readings: [&dyn Fn(&Binary) -> bool; 9] = [
             &|(package, binary)| binary.name == name && here == Some(package),
+            &|(package, binary)| short_name(binary) == name && here == Some(package),
             &|(_, binary)| binary.name == name,
-            &|(package, binary)| format!("{}/{}", package.name, binary.name) == name,
+            &|(package, binary)| is_in(package, &binary.name),
             &|(_, binary)| file.is_some() && real(&binary.src_path) == file,
             &|(package, _)| package.name == name,
+            &|(package, it)| short_name(it) == name || is_in(package, short_name(it)),
+            &|&(package, binary)| there == Some(package) && is_main((package, binary)),
+            &|(package, _)| there == Some(package),
         ];
-        let matches: [Vec<Binary>; 5] =
+        let matches: [Vec<Binary>; 9] =
             readings.map(|reading| binaries.iter().copied().filter(reading).collect());
         let names = |binaries: &[Binary]| {
             binaries.iter().map(|&binary| self.name_of(binary)).collect::<Vec<_>>().join(", ")
         };
-        let Some(&[(package, binary)]) = matches.iter().map(Vec::as_slice).find(|m| m.len() == 1)
-        else {
-            match matches.iter().find(|found| !found.is_empty()) {
+        match matches.iter().find(|found| found.len() == 1) {
+            Some(found) => self.problem_of(found[0]),
+            None => match matches.iter().find(|found| !found.is_empty()) {
                 Some(found) => bail!("`{name}` is ambiguous; name one of: {}", names(found)),
                 None => {
                     bail!("`{name}` does not name one binary crate; known: {}", names(&binaries))
                 }
-            }
-        };
-        let name = self.name_of((package, binary));
-        Ok(Problem { name, package, binary, settings: Settings::of(package)? })
+            },
+        }
     }
 
-    /// The binaries whose crates have judge settings.
-    pub fn games(&self) -> Vec<String> {
-        let games =
-            self.binaries().into_iter().filter(|(package, _)| !package.metadata["judge"].is_null());
-        games.map(|binary| self.name_of(binary)).collect()
+    /// The binaries of the packages that are `wanted`.
+    pub fn problems(&self, wanted: impl Fn(&Package) -> bool) -> Result<Vec<Problem<'_>>> {
+        let binaries = self.binaries().into_iter().filter(|(package, _)| wanted(package));
+        binaries.map(|binary| self.problem_of(binary)).collect()
+    }
+
+    /// The judge that the command line names, or else the package's, or else the workspace's.
+    pub fn judge(&self, name: Option<&str>, problem: &Problem) -> Result<Judge> {
+        self.tables.judge(name.or(problem.settings.default_judge.as_deref()))
     }
 
     /// `samples/PACKAGE/BINARY` or `samples/BINARY`, whichever there is.
     pub fn samples(&self, problem: &Problem) -> PathBuf {
         let all = self.metadata.workspace_root.join("samples").into_std_path_buf();
+        let (of_package, binary) = (all.join(&problem.package.name[..]), problem.binary);
         let choices = [
-            all.join(&problem.package.name[..]).join(&problem.binary.name),
-            all.join(&problem.binary.name),
+            of_package.join(&binary.name),
+            all.join(&binary.name),
+            of_package.join(short_name(binary)),
         ];
-        let is_own =
-            |folder: &PathBuf| folder.is_dir() && problem.package.name != problem.binary.name;
+        let is_own = |folder: &PathBuf| folder.is_dir() && problem.package.name != binary.name;
         choices.into_iter().find(is_own).unwrap_or_else(|| all.join(&problem.name))
+    }
+
+    /// The package whose folder is `path`, or holds that folder.
+    pub fn package_at(&self, path: &str) -> Option<&Package> {
+        // Only `.` and the like may lie deeper. Otherwise `src` would name every package.
+        let depth = if path.starts_with('.') { usize::MAX } else { 1 };
+        real(path).filter(|path| path.is_dir())?.ancestors().take(depth).find_map(|folder| {
+            let manifest = real(folder.join("Cargo.toml"))?;
+            let mut packages = self.metadata.packages.iter();
+            packages.find(|package| real(&package.manifest_path).as_ref() == Some(&manifest))
+        })
+    }
+
+    fn problem_of<'a>(&self, (package, binary): Binary<'a>) -> Result<Problem<'a>> {
+        let name = self.name_of((package, binary));
+        Ok(Problem { name, package, binary, settings: Settings::of(package)? })
     }
 
     fn name_of(&self, (package, binary): Binary) -> String {
@@ -92,14 +117,6 @@ impl Workspace {
             1 => binary.name.clone(),
             _ => format!("{}/{}", package.name, binary.name),
         }
-    }
-
-    fn current_package(&self) -> Option<&Package> {
-        real(".")?.ancestors().find_map(|folder| {
-            let manifest = real(folder.join("Cargo.toml"))?;
-            let mut packages = self.metadata.packages.iter();
-            packages.find(|package| real(&package.manifest_path).as_ref() == Some(&manifest))
-        })
     }
 
     fn binaries(&self) -> Vec<Binary<'_>> {
@@ -111,6 +128,26 @@ impl Workspace {
         binaries.sort_by_key(|(package, binary)| (&binary.name, &package.name));
         binaries
     }
+}
+
+impl Problem<'_> {
+    /// The flags that choose its package, with the features that its judge table asks for.
+    pub fn cargo_flags(&self) -> Vec<String> {
+        let features = self.settings.features.join(",");
+        let flags = ["--package", &self.package.id.repr, "--features", &features].into_iter();
+        let no_default = (!self.settings.default_features).then_some("--no-default-features");
+        flags.chain(no_default).map(str::to_owned).collect()
+    }
+}
+
+/// Whether it is the binary that its package is about, and the others are helpers.
+pub fn is_main((package, binary): Binary) -> bool {
+    *package.default_run.as_ref().unwrap_or(&package.name) == binary.name
+}
+
+/// `a` for the binary in `a.rs`, whatever it is called.
+fn short_name(binary: &Target) -> &str {
+    binary.src_path.file_stem().filter(|&stem| stem != "main").unwrap_or(&binary.name)
 }
 
 fn real(path: impl AsRef<Path>) -> Option<PathBuf> {

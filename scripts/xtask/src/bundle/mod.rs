@@ -34,13 +34,13 @@ use std::{path::PathBuf, process::ExitCode};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The binary to bundle: its name, PACKAGE/NAME, or its file
-    #[arg(value_name = "CRATE")]
+    /// The binary to bundle: its name, PACKAGE/NAME, or its file [default: this folder's package]
+    #[arg(value_name = "PROBLEM", default_value = ".", hide_default_value = true)]
     name: String,
     /// Write the bundle here rather than to stdout
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// baekjoon, codeforces, atcoder, or one that the workspace adds [default: its default-judge]
+    /// baekjoon, codeforces, atcoder, or one that the workspace adds [default: the default-judge]
     #[arg(long)]
     judge: Option<String>,
     /// Keep the code that is not used
@@ -149,7 +149,7 @@ impl Program<'_> {
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<ExitCode> {
     let problem = workspace.problem(&options.name)?;
-    let rustc = Rustc::for_judge(workspace.tables.judge(options.judge.as_deref())?)?;
+    let rustc = Rustc::for_judge(workspace.judge(options.judge.as_deref(), &problem)?)?;
     let Bundle { text, compilation, notes, .. } =
         bundle(workspace, &problem, rustc.clone(), !options.no_prune)?;
     for warning in compilation.diagnostics.iter().filter(|warning| !warning.spans.is_empty()) {

@@ -1,16 +1,13 @@
-//! Finds a problem's cases: its samples, and those that its tests generate.
+//! A case is an input file with its answer. This finds the cases in a folder.
 
-use crate::workspace::{shown, Problem, Workspace};
-use crate::{print, process::stdout_of};
+use crate::{print, workspace::shown};
 use anyhow::{ensure, Context, Result};
 use encoding_rs::Encoding;
 use std::fs;
 use std::path::{Path, PathBuf};
-use walkdir::{DirEntry, WalkDir};
+use walkdir::WalkDir;
 
-/// The ignored test that writes cases to the folder named in `JUDGE_CASES`.
-const EXPORT_TEST: &str = "export_cases";
-const SAMPLES: &str = "samples";
+pub const SAMPLES: &str = "samples";
 const FULL_SIZE: &str = "full-size";
 /// Words in a file's name that suggest an input or an answer.
 const CASE_WORDS: [&str; 8] = ["a", "in", "out", "ans", "input", "output", "answer", "expected"];
@@ -39,7 +36,7 @@ impl Case {
     }
 
     /// Replaces a file that has a byte-order mark with a copy in plain UTF-8, named after `copy`.
-    pub fn decode(&mut self, copy: &Path) -> Result<()> {
+    fn decode(&mut self, copy: &Path) -> Result<()> {
         for (path, extension) in [(&mut self.input, "in"), (&mut self.answer, "out")] {
             let bytes = fs::read(&*path).with_context(|| format!("cannot read {}", shown(path)))?;
             if let Some((encoding, _)) = Encoding::for_bom(&bytes) {
@@ -51,7 +48,7 @@ impl Case {
     }
 
     /// Inputs of one length go by their text, which for a lone number is by its value.
-    pub fn size(&self) -> (usize, Vec<u8>) {
+    fn size(&self) -> (usize, Vec<u8>) {
         let text = fs::read(&self.input).unwrap_or_default();
         (text.len(), text[..text.len().min(32)].to_vec())
     }
@@ -88,33 +85,26 @@ impl Case {
     }
 }
 
-/// The samples, and the cases that the tests generate, which go to `folder`.
-pub fn all(workspace: &Workspace, problem: &Problem, folder: &Path) -> Result<Vec<Case>> {
-    fs::create_dir_all(folder)?;
-    let mut export = workspace.cargo("test");
-    export.args([
-        "--quiet",
-        "--package",
-        &problem.package.id.repr,
-        "--tests",
-        "--",
-        "--ignored",
-        EXPORT_TEST,
-    ]);
-    stdout_of(export.env("JUDGE_CASES", folder)).context("cannot generate the cases")?;
-
-    let mut cases = in_folder(&workspace.samples(problem), &format!("{SAMPLES}/"))?;
-    cases.extend(in_folder(folder, "")?);
-    Ok(cases)
-}
-
-fn in_folder(folder: &Path, prefix: &str) -> Result<Vec<Case>> {
-    let is_shown =
-        |it: &DirEntry| it.depth() == 0 || !it.file_name().to_string_lossy().starts_with('.');
-    let entries = WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_shown);
+/// The cases in `folder` and below it, with names that start with `prefix`.
+pub fn in_folder(folder: &Path, prefix: &str) -> Result<Vec<Case>> {
+    let is_hidden = |path: &Path| {
+        path != folder && path.file_name().unwrap_or_default().to_string_lossy().starts_with('.')
+    };
+    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     let (mut cases, mut others) = (Vec::new(), Vec::new());
-    for entry in entries.filter(|_| folder.exists()) {
-        let path = entry?.into_path();
+    for entry in entries.filter_entry(|it| !is_hidden(it.path())).filter(|_| folder.exists()) {
+        let path = match entry {
+            Ok(entry) => entry.into_path(),
+            Err(error) => match error.path() {
+                Some(link) if is_hidden(link) => continue,
+                // It leads nowhere, or round in a circle.
+                Some(link) if link.is_symlink() && link.extension() != Some("in".as_ref()) => {
+                    print::aside(format!("warning: the link {} cannot be followed", shown(link)));
+                    continue;
+                }
+                _ => return Err(error.into()),
+            },
+        };
         if path.extension() == Some("in".as_ref()) {
             let name = path.strip_prefix(folder)?.with_extension("");
             let name = name.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
@@ -130,6 +120,16 @@ fn in_folder(folder: &Path, prefix: &str) -> Result<Vec<Case>> {
         ));
     }
     Ok(cases)
+}
+
+/// Decodes the cases into `folder` where they need it. Then sorts them, smallest first, so that the
+/// first failure is the easiest to read.
+pub fn prepare(cases: &mut [Case], folder: &Path) -> Result<()> {
+    for (index, case) in cases.iter_mut().enumerate() {
+        case.decode(&folder.join(index.to_string()))?;
+    }
+    cases.sort_by_cached_key(Case::size);
+    Ok(())
 }
 
 /// Like `2.out`, `1.in.txt`, `input1.txt`, `01.a` or `01`.

@@ -50,9 +50,16 @@ pub fn first_difference(answer: &[u8], output: &[u8], rule: Rule) -> Option<Diff
         Comparison::Tokens => "token",
     };
     let within = tolerance.map_or(String::new(), |tolerance| format!(" to within {tolerance:e}"));
+    let hint = match tolerance.is_none() && differs_only_in_decimals(answer, output) {
+        true => {
+            "\nOnly decimals differ. If the problem allows an error, set `tolerance` in the \
+                 package's judge table, like `tolerance = 1e-6`."
+        }
+        false => "",
+    };
     Some(Difference {
         message: format!(
-            "{unit} {number} should be {}{within}, but is {}",
+            "{unit} {number} should be {}{within}, but is {}{hint}",
             show(expected),
             show(got)
         ),
@@ -62,11 +69,38 @@ pub fn first_difference(answer: &[u8], output: &[u8], rule: Rule) -> Option<Diff
 
 /// `None` unless both are finite numbers.
 fn is_close(expected: &[u8], got: &[u8], tolerance: f64) -> Option<bool> {
-    let number =
-        |token: &[u8]| str::from_utf8(token).ok()?.parse().ok().filter(|it: &f64| it.is_finite());
-    let (expected, got) = (number(expected)?, number(got)?);
+    let (right, value) = (number(expected)?, number(got)?);
+    if tolerance == 0.0 {
+        // A float cannot tell large integers apart, but their digits can.
+        let integers = digits(expected).zip(digits(got));
+        return Some(right == value && integers.is_none_or(|(a, b)| a == b));
+    }
     // Decimal text is rounded on the way in, which must not fail an error of exactly the tolerance.
-    Some((expected - got).abs() <= (tolerance + 2.0 * f64::EPSILON) * expected.abs().max(1.0))
+    Some((right - value).abs() <= (tolerance + 2.0 * f64::EPSILON) * right.abs().max(1.0))
+}
+
+fn number(token: &[u8]) -> Option<f64> {
+    str::from_utf8(token).ok()?.parse().ok().filter(|value: &f64| value.is_finite())
+}
+
+/// The digits of an integer, without its sign, its leading zeros or a `.000`.
+fn digits(token: &[u8]) -> Option<&str> {
+    let text = str::from_utf8(token).ok()?.trim_start_matches(['+', '-', '0']);
+    let (whole, decimals) = text.split_once('.').unwrap_or((text, ""));
+    (whole.bytes().all(|it| it.is_ascii_digit()) && decimals.bytes().all(|it| it == b'0'))
+        .then_some(whole)
+}
+
+fn differs_only_in_decimals(answer: &[u8], output: &[u8]) -> bool {
+    let [expected, got] = [answer, output].map(|it| Vec::from_iter(pieces(it, Comparison::Tokens)));
+    let is_near = |(a, b): (&&[u8], &&[u8])| {
+        let near =
+            |(x, y): (f64, f64)| x.trunc() == y.trunc() || is_close(a, b, 1e-4) == Some(true);
+        a == b
+            || (a.contains(&b'.') || b.contains(&b'.'))
+                && number(a).zip(number(b)).is_some_and(near)
+    };
+    expected != got && expected.len() == got.len() && expected.iter().zip(&got).all(is_near)
 }
 
 fn pieces(text: &[u8], comparison: Comparison) -> Box<dyn Iterator<Item = &[u8]> + '_> {
@@ -146,6 +180,36 @@ mod tests {
             ("1", "1 1"),
         ] {
             assert!(!accepts(answer, output), "{answer} {output}");
+        }
+    }
+
+    #[test]
+    fn a_tolerance_of_zero_tells_large_integers_apart() {
+        let accepts = |answer: &str, output: &str| {
+            super::first_difference(answer.as_bytes(), output.as_bytes(), Rule::Within(0.0))
+                .is_none()
+        };
+        for zeros in [15, 18, 60] {
+            let round = format!("9{}", "0".repeat(zeros));
+            assert!(!accepts(&format!("{round}0"), &format!("{round}1")));
+            assert!(!accepts(&format!("{round}0"), &format!("{round}1.0")));
+            assert!(accepts(&round, &format!("+0{round}.00")));
+        }
+        assert!(accepts("0 0.5", "-0.0 5e-1") && !accepts("1", "-1"));
+    }
+
+    #[test]
+    fn mentions_tolerance_only_if_decimals_are_all_that_differs() {
+        for (answer, output, mentions) in [
+            ("x 0.333333", "x 0.33", true),
+            ("2", "1.9999999", true),
+            ("0.5 1", "0.50 2", false),
+            ("1.5", "2.5", false),
+            ("1.5 2", "1.5\n2", false),
+            ("2", "02", false),
+        ] {
+            let message = first_difference(answer.as_bytes(), output.as_bytes(), Lines).unwrap();
+            assert_eq!(message.contains("`tolerance`"), mentions, "{answer} {output}");
         }
     }
 

@@ -1,6 +1,6 @@
 //! One run of one command: what the supervisor is asked, and what it reports.
 
-use anyhow::{bail, Context, Result};
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -10,10 +10,7 @@ use std::{env, fs};
 pub const OUTPUT_LIMIT_MB: u64 = 64;
 pub const PROCESS_LIMIT: usize = 128;
 /// For a checker, a generator or a reference, which only must not hang or exhaust the machine.
-const HELPER_LIMITS: Limits = Limits { time_ms: 60_000, memory_mb: 4096 };
-/// A command with none of these is started directly, so that no shell is measured with it.
-const SHELL_SYNTAX: &[char] =
-    &['|', '&', ';', '<', '>', '(', ')', '$', '`', '*', '?', '~', '=', '\n'];
+pub const HELPER_LIMITS: Limits = Limits { time_ms: 60_000, memory_mb: 4096 };
 
 #[derive(Clone, Copy, Deserialize, Serialize)]
 pub struct Limits {
@@ -44,16 +41,16 @@ pub struct Usage {
 }
 
 impl Job {
-    /// A run of the user's command `line` with `arguments`, which prints to `stdout`.
-    pub fn helper(line: &str, arguments: &[String], stdout: &Path) -> Result<Self> {
-        Ok(Self {
-            command: words(line, arguments)?,
+    /// A run of a checker, a generator or a reference, which prints to `stdout`.
+    pub fn helper(command: Vec<String>, stdout: &Path) -> Self {
+        Self {
+            command,
             folder: None,
             limits: HELPER_LIMITS,
             stdin: None,
             stdout: stdout.to_owned(),
             stderr: stdout.with_extension("stderr"),
-        })
+        }
     }
 
     /// A fresh, small process starts it, because a child's peak memory begins at its parent's.
@@ -90,24 +87,4 @@ impl Job {
             .find(|it| floods(it.0))
             .map(|it| it.1)
     }
-}
-
-/// What to start for the command `line`, followed by `arguments`.
-pub fn words(line: &str, arguments: &[String]) -> Result<Vec<String>> {
-    // On Windows a backslash is part of a path.
-    let split =
-        shlex::split(&if cfg!(windows) { line.replace('\\', "\\\\") } else { line.to_owned() });
-    let words = match split {
-        _ if line.contains(SHELL_SYNTAX) && cfg!(windows) => {
-            ["cmd", "/C", line].map(String::from).into()
-        }
-        _ if line.contains(SHELL_SYNTAX) => {
-            let script =
-                if arguments.is_empty() { line.to_owned() } else { format!("{line} \"$@\"") };
-            ["sh", "-c", &script, "sh"].map(String::from).into()
-        }
-        Some(words) if !words.is_empty() => words,
-        _ => bail!("the command `{line}` is empty, or leaves a quote open"),
-    };
-    Ok([words, arguments.to_vec()].concat())
 }

@@ -1,14 +1,18 @@
 //! The judge's command line.
 
+use super::shell;
 use crate::workspace::{shown, tool};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The crates to judge [default: all with judge settings]
-    #[arg(value_name = "GAME")]
-    pub games: Vec<String>,
+    /// The binaries to judge, or `.` for this folder's package [default: all with a judge table]
+    #[arg(value_name = "PROBLEM")]
+    pub problems: Vec<String>,
+    /// Judge Cargo's dev build in place of the bundle, which is much quicker after an edit
+    #[arg(long, conflicts_with_all = ["program", "source", "rustc"])]
+    pub quick: bool,
     /// Judge this command in place of the bundle
     #[arg(long, value_name = "COMMAND", conflicts_with_all = ["source", "rustc", "judge"])]
     pub program: Option<String>,
@@ -18,6 +22,9 @@ pub struct Options {
     /// Run only this .in file, with the .out or .ans file beside it
     #[arg(long, value_name = "FILE")]
     pub case: Option<PathBuf>,
+    /// Take the cases from this folder
+    #[arg(long, value_name = "DIR", conflicts_with = "case")]
+    pub samples: Option<PathBuf>,
     /// Go on after a failure
     #[arg(long)]
     pub keep_going: bool,
@@ -33,16 +40,16 @@ pub struct Options {
     /// Allow this many megabytes, whatever the manifest and the language
     #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u64).range(1..))]
     pub memory_limit: Option<u64>,
-    /// Add cases whose inputs this command prints, given a seed as its last argument
+    /// Stress test on the inputs that this command or source file prints, given a seed
     #[arg(long, value_name = "COMMAND", requires = "reference", conflicts_with_all = ["case", "against"])]
     pub generator: Option<String>,
-    /// The command that prints the answers to those
+    /// The command or source file that prints the right answers to those inputs
     #[arg(long, value_name = "COMMAND", requires = "generator")]
     pub reference: Option<String>,
-    /// How many to add
+    /// How many inputs to generate
     #[arg(long, value_name = "N", default_value_t = 300, requires = "generator", value_parser = clap::value_parser!(u32).range(1..))]
     pub seeds: u32,
-    /// baekjoon, codeforces, atcoder, or one that the workspace adds [default: its default-judge]
+    /// baekjoon, codeforces, atcoder, or one that the workspace adds [default: the default-judge]
     #[arg(long)]
     pub judge: Option<String>,
     /// Compile the submission with this compiler
@@ -52,7 +59,7 @@ pub struct Options {
 
 impl Options {
     /// The command that runs the same submission again, on the saved `case` alone.
-    pub fn rerun(&self, game: &str, case: &Path) -> Result<String> {
+    pub fn rerun(&self, problem: &str, case: &Path) -> Result<String> {
         let flags = [
             ("--program", self.program.clone()),
             ("--source", self.source.as_deref().map(shown)),
@@ -64,6 +71,14 @@ impl Options {
         ];
         let flags =
             flags.iter().filter_map(|(flag, value)| Some([*flag, value.as_deref()?])).flatten();
-        Ok(format!("{} {}", tool(), shlex::try_join(["judge", game].into_iter().chain(flags))?))
+        let words =
+            ["judge", problem].into_iter().chain(self.quick.then_some("--quick")).chain(flags);
+        Ok(format!("{} {}", tool(), shell::join(words)?))
+    }
+
+    /// Whether an option is given that makes sense for only one problem.
+    pub fn is_for_one(&self) -> bool {
+        [&self.program, &self.against, &self.generator].iter().any(|it| it.is_some())
+            || [&self.source, &self.case, &self.samples].iter().any(|it| it.is_some())
     }
 }

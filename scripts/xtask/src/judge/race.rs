@@ -16,9 +16,9 @@ pub fn race(
     cases: &[&Case],
     runs: u32,
 ) -> Result<Report> {
-    let game = &runner.problem.name;
-    ensure!(!cases.is_empty(), "`{game}` generates no full-size cases; choose a case with --case");
-    let progress = Progress::new(game);
+    let name = &runner.problem.name;
+    ensure!(!cases.is_empty(), "`{name}` generates no full-size cases; choose a case with --case");
+    let progress = Progress::new(name);
     let mut rows =
         vec![["case", SIDES[0], "memory", SIDES[1], "memory", "ratio"].map(str::to_owned).to_vec()];
     let (mut slowest, mut order) = ([0.0f64; 2], fastrand::Rng::new());
@@ -31,7 +31,7 @@ pub fn race(
                 if run.verdict != Verdict::Accepted {
                     let (side, verdict) = (SIDES[side], run.verdict.styled());
                     let text = format!(
-                        "{game}: the {side} gets {verdict} on {}: {}\n",
+                        "{name}: the {side} gets {verdict} on {}: {}\n",
                         case.name, run.reason
                     );
                     return Ok(Report { text, is_accepted: false });
@@ -55,7 +55,7 @@ pub fn race(
         ]);
     }
     let (table, ratio) = (aligned(&rows), ratio(slowest));
-    let text = format!("{game}, medians of {runs} runs\n{table}slowest against slowest: {ratio}\n");
+    let text = format!("{name}, medians of {runs} runs\n{table}slowest against slowest: {ratio}\n");
     Ok(Report { text, is_accepted: true })
 }
 

@@ -2,7 +2,7 @@
 
 use super::compare::{first_difference, Difference, Rule};
 use super::job::{Job, Limits, Usage, OUTPUT_LIMIT_MB};
-use super::{cases::Case, contestant::Contestant};
+use super::{cases::Case, contestant::Contestant, shell};
 use crate::workspace::{folder_of, Problem};
 use anyhow::{bail, Context, Result};
 use console::{style, StyledObject};
@@ -55,7 +55,7 @@ impl<'a> Runner<'a> {
 
     pub fn run(&self, contestant: &Contestant, case: &Case) -> Result<Run> {
         let job = Job {
-            command: contestant.command.clone(),
+            command: contestant.words(self.limits),
             folder: None,
             limits: self.limits,
             stdin: Some(case.input.clone()),
@@ -64,7 +64,13 @@ impl<'a> Runner<'a> {
         };
         let (usage, Limits { time_ms, memory_mb }) = (job.run()?, self.limits);
         let mut offsets = None;
-        let (verdict, reason) = if usage.peak_kb > memory_mb.saturating_mul(1024) {
+        let says_so = |words: &String| {
+            fs::read(&self.stderr).is_ok_and(|it| String::from_utf8_lossy(&it).contains(words))
+        };
+        let last_words = contestant.language.and_then(|it| it.out_of_memory.as_ref());
+        let is_out_of_memory = usage.peak_kb > memory_mb.saturating_mul(1024)
+            || usage.failure.is_some() && last_words.is_some_and(says_so);
+        let (verdict, reason) = if is_out_of_memory {
             (Verdict::MemoryLimit, format!("it took more than {memory_mb} MB"))
         } else if let Some(output) = job.flood() {
             (Verdict::WrongAnswer, format!("it printed more than {OUTPUT_LIMIT_MB} MB on {output}"))
@@ -88,20 +94,28 @@ impl<'a> Runner<'a> {
             let rule = settings.tolerance.map_or(Rule::Exact(settings.compare), Rule::Within);
             return Ok(first_difference(&fs::read(&case.answer)?, &fs::read(&self.stdout)?, rule));
         };
-        let files = [&case.input, &self.stdout, &case.answer];
+        let Some(mut message) = self.objection(checker, case, &self.stdout)? else {
+            return Ok(None);
+        };
+        if !matches!(self.objection(checker, case, &case.answer), Ok(None)) {
+            message += "\nThe checker also rejects the expected answer, so it may be broken.";
+        }
+        Ok(Some(Difference { message, offsets: None }))
+    }
+
+    /// Why `checker` rejects `output`, if it does.
+    fn objection(&self, checker: &str, case: &Case, output: &Path) -> Result<Option<String>> {
+        let files = [&case.input, output, &case.answer];
         let files = files.map(|file| Ok(path::absolute(file)?.display().to_string()));
-        let files = files.into_iter().collect::<Result<Vec<_>>>()?;
-        let mut job = Job::helper(checker, &files, &self.stdout.with_file_name("checker"))?;
+        let command = shell::words(checker, &files.into_iter().collect::<Result<Vec<_>>>()?)?;
+        let mut job = Job::helper(command, &self.stdout.with_file_name("checker"));
         job.folder = Some(folder_of(&self.problem.package.manifest_path));
         let usage = job.run().context("cannot run the checker")?;
         match (usage.exit_code, job.complaint()) {
             (Some(0), _) => Ok(None),
             (Some(1 | 2), reason) => {
                 let reason = if reason.is_empty() { "no reason" } else { &reason };
-                Ok(Some(Difference {
-                    message: format!("the checker says: {reason}"),
-                    offsets: None,
-                }))
+                Ok(Some(format!("the checker says: {reason}")))
             }
             (_, complaint) => {
                 let failure = usage.failure.unwrap_or_default();

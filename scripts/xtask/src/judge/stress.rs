@@ -1,45 +1,75 @@
 //! Makes cases from the user's generator and reference solution.
 
-use super::{cases::Case, job::Job};
-use crate::progress::Progress;
+use super::job::{Job, HELPER_LIMITS};
+use super::{builder::Builder, cases::Case, contestant::Contestant, shell};
 use anyhow::{ensure, Context, Result};
-use std::{fs, num::NonZero, path::Path, thread};
+use std::{num::NonZero, path::Path, thread};
 
-/// One case for each seed from 1 to `count`, in `folder`.
-pub fn cases(
-    generator: &str,
-    reference: &str,
-    count: u32,
-    folder: &Path,
-    progress: &Progress,
-) -> Result<Vec<Case>> {
-    fs::create_dir_all(folder)?;
-    let make = |seed: u32| -> Result<Case> {
-        progress.step(&format!("generating seed {seed} of {count}"));
-        let input = folder.join(format!("{seed}.in"));
-        let answer = input.with_extension("out");
-        run("generator", &Job::helper(generator, &[seed.to_string()], &input)?, seed)?;
-        let mut solving = Job::helper(reference, &[], &answer)?;
-        solving.stdin = Some(input.clone());
-        run("reference", &solving, seed)?;
-        Ok(Case { name: format!("stress/seed-{seed}"), input, answer })
-    };
-    // Starting an interpreter takes most of the time, so all processors share that.
-    let seeds = Vec::from_iter(1..=count);
-    let mut cases = Vec::new();
-    for batch in seeds.chunks(thread::available_parallelism().map_or(1, NonZero::get)) {
-        let made = thread::scope(|scope| {
-            let threads = Vec::from_iter(batch.iter().map(|&seed| scope.spawn(move || make(seed))));
-            Result::<Vec<_>>::from_iter(
-                threads.into_iter().map(|it| it.join().expect("no run panics")),
-            )
-        });
-        cases.extend(made?);
-    }
-    Ok(cases)
+pub struct Stress<'a> {
+    generator: Helper<'a>,
+    reference: Helper<'a>,
 }
 
-fn run(role: &str, job: &Job, seed: u32) -> Result<()> {
+struct Helper<'a> {
+    role: &'static str,
+    line: &'a str,
+    /// If the line names a source file.
+    built: Option<Contestant<'a>>,
+}
+
+/// Starting an interpreter takes most of the time, so each processor makes one case of a batch.
+pub fn batch_size() -> usize {
+    thread::available_parallelism().map_or(1, NonZero::get).clamp(4, 16)
+}
+
+/// The case for `seed`. Its files do not exist until [`Stress::generate`] writes them.
+pub fn case(seed: usize, folder: &Path) -> Case {
+    let input = folder.join(format!("seed-{seed}.in"));
+    Case { name: format!("stress/seed-{seed}"), answer: input.with_extension("out"), input }
+}
+
+impl<'a> Stress<'a> {
+    pub fn new(builder: &Builder<'a, '_>, generator: &'a str, reference: &'a str) -> Result<Self> {
+        let helper = |role: &'static str, line: &'a str| -> Result<Helper<'a>> {
+            let built = builder.helper(line).with_context(|| format!("cannot build the {role}"))?;
+            Ok(Helper { role, line, built })
+        };
+        Ok(Self {
+            generator: helper("generator", generator)?,
+            reference: helper("reference", reference)?,
+        })
+    }
+
+    /// Writes the files of `cases`, whose seeds count up from `first_seed`.
+    pub fn generate(&self, cases: &[Case], first_seed: usize) -> Result<()> {
+        let roles = [self.generator.role, self.reference.role];
+        thread::scope(|scope| {
+            let mut threads = Vec::new();
+            for (seed, case) in (first_seed..).zip(cases) {
+                let writing = self.generator.job(&[seed.to_string()], &case.input)?;
+                let solving = self.reference.job(&[], &case.answer)?;
+                let jobs = [writing, Job { stdin: Some(case.input.clone()), ..solving }];
+                let work = move || {
+                    roles.iter().zip(&jobs).try_for_each(|(role, job)| run(role, job, seed))
+                };
+                threads.push(scope.spawn(work));
+            }
+            threads.into_iter().try_for_each(|thread| thread.join().expect("no run panics"))
+        })
+    }
+}
+
+impl Helper<'_> {
+    fn job(&self, arguments: &[String], stdout: &Path) -> Result<Job> {
+        let command = match &self.built {
+            Some(program) => [program.words(HELPER_LIMITS), arguments.to_vec()].concat(),
+            None => shell::words(self.line, arguments)?,
+        };
+        Ok(Job::helper(command, stdout))
+    }
+}
+
+fn run(role: &str, job: &Job, seed: usize) -> Result<()> {
     let usage = job.run().with_context(|| format!("cannot run the {role}"))?;
     let failure = usage.failure.unwrap_or_default();
     ensure!(failure.is_empty(), "the {role} failed on seed {seed}: {failure}\n{}", job.complaint());

@@ -96,6 +96,12 @@ impl Rustc {
         self.host == self.judge.target
     }
 
+    /// Has programs linked with the judge's stack, where it cannot be set when they start.
+    pub fn with_stack(mut self, memory_limit_mb: u64) -> Self {
+        self.judge.flags.extend(stack_flag(&self.judge, memory_limit_mb));
+        self
+    }
+
     pub fn command_line(&self) -> String {
         let flags = self.judge.flags.join(" ");
         format!("rustc --edition {} {flags} -o Main {SOURCE_FILE}", self.edition)
@@ -134,4 +140,12 @@ impl Rustc {
 /// The flags that report `lints` whatever the source allows.
 pub fn forcing<'a>(lints: impl IntoIterator<Item = &'a str>) -> Vec<String> {
     lints.into_iter().map(|lint| format!("--force-warn={lint}")).collect()
+}
+
+/// On Windows, the flag that links a program with the judge's stack. It would have 1 MB without.
+pub fn stack_flag(judge: &Judge, memory_limit_mb: u64) -> Option<String> {
+    // Some linkers take no more than 2 GB.
+    let bytes = judge.stack_mb.unwrap_or(memory_limit_mb).min(2047) << 20;
+    let option = if cfg!(target_env = "msvc") { "/STACK:" } else { "-Wl,--stack," };
+    cfg!(windows).then(|| format!("-Clink-arg={option}{bytes}"))
 }

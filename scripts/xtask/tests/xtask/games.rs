@@ -74,7 +74,7 @@ fn a_new_problem_is_judged_and_bundled_and_nothing_is_overwritten() {
     for (name, reason) in [
         ("sum", "already"),
         ("prime_game", "already"),
-        ("1000", "start with a letter"),
+        ("1850A", "try `p1850a`"),
         ("../x", "cannot name"),
         ("deps", "forbidden"),
     ] {
@@ -82,4 +82,22 @@ fn a_new_problem_is_judged_and_bundled_and_nothing_is_overwritten() {
     }
     assert_eq!(project.read("crates/sum/src/main.rs"), example);
     assert!(!project.path("crates/deps").exists() && !project.path("samples/deps").exists());
+}
+
+#[test]
+fn the_first_problem_of_a_workspace_remembers_its_judge() {
+    let project = Project::empty();
+    project.write("lib/Cargo.toml", "package = { name = 'common', edition = '2021' }\n[workspace]");
+    project.write("lib/src/lib.rs", "");
+    let workspace = "[workspace]\nmembers = ['crates/*']\nexclude = ['lib']\nresolver = '2'\n\
+                     dependencies.common.path = 'lib'\n[workspace.metadata]\n";
+    project.write("Cargo.toml", &(workspace.to_owned() + &judges_for_this_machine()));
+    project.xtask(&["new", "a", "--judge", "nobody"]).code(1);
+    assert_contains(
+        stdout(&project.xtask(&["new", "a", "--judge", "atcoder"]).success()),
+        &["--quick"],
+    );
+    assert_contains(project.read("crates/a/Cargo.toml"), &["edition = \"2024\""]);
+    project.write("crates/a/src/main.rs", "fn main() {}");
+    assert_contains(stdout(&project.xtask(&["bundle", "a"]).success()), &["--cfg atcoder"]);
 }

@@ -69,9 +69,7 @@ fn add(crates: &mut Vec<Crate>, new: Crate) -> usize {
 
 fn cargo(workspace: &Workspace, task: &str, problem: &Problem, target: &str) -> Command {
     let mut command = workspace.cargo(task);
-    command.args(["--package", &problem.package.id.repr, "--target", target]);
-    command.args(["--features", &problem.settings.features.join(",")]);
-    command.args((!problem.settings.default_features).then_some("--no-default-features"));
+    command.args(problem.cargo_flags()).args(["--target", target]);
     command
 }
 

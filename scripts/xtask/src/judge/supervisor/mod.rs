@@ -47,9 +47,11 @@ fn run(job: &Job) -> Result<Usage> {
     let mut command = CommandWrap::from(command(job)?);
     let stack_note = system::confine(&mut command, job.limits)?;
 
-    let start = Instant::now();
+    let before = Instant::now();
     let mut child =
         command.spawn().with_context(|| format!("cannot start {:?}", job.command[0]))?;
+    // On Windows the program is suspended until now, while all threads of the system are listed.
+    let start = if cfg!(windows) { Instant::now() } else { before };
     let (end, elapsed, watch) = thread::scope(|scope| {
         let watcher = scope.spawn(move || watch(job, start, &events));
         // SAFETY: the wrapper is not asked to wait again, only to stop what is left of its group.
@@ -69,22 +71,27 @@ fn run(job: &Job) -> Result<Usage> {
         peak_kb: (end.rusage.maxrss / 1024).max(watch.peak_kb).max(orphans_kb),
         exit_code: end.status.code().filter(|_| watch.reason.is_none()),
         failure: watch.reason.or(ending),
-        stack_note,
+        stack_note: stack_note.filter(|_| system::may_be_stack_overflow(end.status)),
     })
 }
 
 fn command(job: &Job) -> Result<Command> {
-    let (program, arguments) = job.command.split_first().context("the command is empty")?;
+    let program = job.command.first().context("the command is empty")?;
     // Systems differ on which folder a relative path to the program starts from.
-    let in_folder = job.folder.as_ref().filter(|_| program.contains(std::path::is_separator));
-    let mut command = Command::new(in_folder.map_or(program.into(), |folder| folder.join(program)));
+    let in_folder = job.folder.as_deref().unwrap_or(".".as_ref()).join(program);
+    // Like `cmd`, look in that folder first on Windows.
+    let is_here =
+        cfg!(windows) && (in_folder.is_file() || in_folder.with_added_extension("exe").is_file());
+    let is_path = job.folder.is_some() && program.contains(std::path::is_separator);
+    let mut command = Command::new(if is_here || is_path { in_folder } else { program.into() });
+    system::add_arguments(&mut command, &job.command);
     if let Some(folder) = &job.folder {
         command.current_dir(folder);
     }
     let stdin = job.stdin.as_ref().map(File::open).transpose()?.map_or(Stdio::null(), Stdio::from);
     command.stdin(stdin).stdout(File::create(&job.stdout)?).stderr(File::create(&job.stderr)?);
     // No judge sets it, and a backtrace would push a panic's message out of sight.
-    command.args(arguments).env_remove("RUST_BACKTRACE");
+    command.env_remove("RUST_BACKTRACE");
     Ok(command)
 }
 

@@ -7,6 +7,17 @@ use nix::sys::resource::{getrlimit, getrusage, setrlimit, Resource, UsageWho};
 use nix::sys::wait::{waitpid, WaitPidFlag, WaitStatus};
 use process_wrap::std::{CommandWrap, ProcessSession};
 use std::os::unix::process::CommandExt;
+use std::process::{Command, ExitStatus};
+
+/// The first of `words` is the program.
+pub fn add_arguments(command: &mut Command, words: &[String]) {
+    command.args(&words[1..]);
+}
+
+/// Runtimes report one in too many ways to tell.
+pub fn may_be_stack_overflow(_: ExitStatus) -> bool {
+    true
+}
 
 /// Returns a note if the stack cannot grow to the memory limit.
 pub fn confine(command: &mut CommandWrap, limits: Limits) -> Result<Option<String>> {

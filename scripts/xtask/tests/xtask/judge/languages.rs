@@ -7,10 +7,8 @@ use std::process::Command;
 
 /// `source` prints `1 2`. It is skipped where `compiler` is not installed.
 fn judges(compiler: &str, file: &str, source: &str, heading: &str) {
-    if !Command::new(compiler).arg("--version").output().is_ok_and(|it| it.status.success()) {
-        // Past the test runner, which hides what a passing test prints.
-        let note = format!("skipped {file}: {compiler} is not installed\n");
-        return io::stderr().write_all(note.as_bytes()).unwrap();
+    if is_missing(compiler) {
+        return;
     }
     let project = project();
     project.write(file, source);
@@ -19,6 +17,17 @@ fn judges(compiler: &str, file: &str, source: &str, heading: &str) {
     assert_contains(on_sample(&project, &flags, 0), &["app (30000 ms, 999 MB)\n"]);
     project.write(file, &format!("{source}\n)"));
     assert_contains(on_sample(&project, &["--source", file], 1), &["app: CE", file]);
+}
+
+fn is_missing(compiler: &str) -> bool {
+    let works =
+        Command::new(compiler).arg("--version").output().is_ok_and(|it| it.status.success());
+    if !works {
+        // Past the test runner, which hides what a passing test prints.
+        let note = format!("skipped a test: {compiler} is not installed\n");
+        io::stderr().write_all(note.as_bytes()).unwrap();
+    }
+    !works
 }
 
 const AS_STATED: &str = "app (20000 ms, 400 MB)\n";
@@ -49,6 +58,24 @@ fn cpp() {
 fn java() {
     let source = "public class Main { public static void main(String[] 인자) { System.out.println(\"1 2\"); } }";
     judges("javac", "mine.java", source, "app (41000 ms, 816 MB), since Java gets");
+}
+
+#[test]
+fn javas_heap_follows_the_memory_limit() {
+    if is_missing("javac") {
+        return;
+    }
+    let project = project();
+    let manifest = "crates/app/Cargo.toml";
+    project.write(manifest, &project.read(manifest).replace("mb = 400", "mb = 32"));
+    for (length, exit_code, verdict) in [(100, 0, "1/1 AC"), (50_000_000, 1, "MLE on mine")] {
+        let body = format!("for (int i = 0; i < 3000000; i++) last = new int[{length}];");
+        let main = format!(
+            "public static void main(String[] a) {{ {body} System.out.println(\"1 2\"); }}"
+        );
+        project.write("a.java", &format!("public class Main {{ static int[] last; {main} }}"));
+        assert_contains(on_sample(&project, &["--source", "a.java"], exit_code), &[verdict]);
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The local judge, on real processes.
 
 mod cases;
+mod contest;
 mod languages;
 #[cfg(unix)]
 mod unix;
@@ -71,7 +72,8 @@ fn squeezed(text: &str) -> String {
 
 /// What the command at the end of `report` prints.
 fn rerun(project: &Project, report: &str) -> String {
-    let words = shlex::split(report.trim_end().lines().last().unwrap()).unwrap();
+    let line = report.trim_end().lines().last().unwrap().replace(std::path::MAIN_SEPARATOR, "/");
+    let words = shlex::split(&line).unwrap();
     assert_eq!(words[..2], ["cargo", "xtask"]);
     stdout(&project.xtask(&Vec::from_iter(words[2..].iter().map(String::as_str))).code(1))
 }

@@ -104,11 +104,22 @@ fn a_checker_accepts_rejects_or_fails() {
     // It exits with the number of words.
     for wrong in ["say 1", "say '1 1'"] {
         let report = on_sample(&project, &["--program", &actor(wrong)], 1);
-        assert_contains(report, &["WA on mine: the checker says: not a permutation"]);
+        assert_contains(report, &["WA on mine: the checker says: not a permutation\n\nInput"]);
     }
     let run =
         project.xtask(&["judge", "app", "--program", &actor("say '1 2 3'")]).code(1).stdout("");
     assert_contains(stderr(&run), &["the checker failed on samples/mine", "not a permutation"]);
+}
+
+#[test]
+fn a_setting_that_is_probably_a_mistake_is_pointed_out() {
+    let (broken, loose) = (project(), project());
+    set(&broken, &format!("checker = {:?}", actor("exit 2")));
+    assert_contains(on_sample(&broken, &["--program", &actor("echo")], 1), &["may be broken"]);
+    set(&loose, "tolerance = 1e9");
+    let run =
+        loose.xtask(&["judge", "--samples", "samples", "--program", &actor("echo")]).success();
+    assert_contains(stderr(&run), &["warning: `tolerance = 1000000000`"]);
 }
 
 #[test]
