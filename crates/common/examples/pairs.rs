@@ -4,7 +4,7 @@ fn main() -> std::process::ExitCode {
     common::run(|input, output| {
         input.read::<usize>()?;
         while input.has_more()? {
-            let (a, b): (i64, i64) = (input.read()?, input.read()?);
+            let (a, b): (i64, i64) = input.read()?;
             output.row([a + b])?;
         }
         Ok(())

@@ -1,4 +1,8 @@
-//! Standard input and output, arguments, messages and exit codes.
+//! Runs a program on standard input and output. There are two layers over one reader and writer.
+//!
+//! - [`run`] is for a contest: read what you like, and write as you go.
+//! - [`Program`] is the strict layer that the games use. It reads everything before it writes,
+//!   warns of input that is left over, and has `--help`.
 
 use crate::input::{Error, Reader};
 use crate::output::Writer;
@@ -32,27 +36,20 @@ pub type WriteStep<T> = fn(T, &mut Output) -> io::Result<()>;
 pub fn run(
     solve: impl FnOnce(&mut Input, &mut Output) -> Result<(), Box<dyn std::error::Error>>,
 ) -> ExitCode {
-    let mut output = Writer::new(io::stdout().lock());
-    let result = solve(&mut Reader::new(io::stdin().lock()), &mut output);
     let path = PathBuf::from(env::args_os().next().unwrap_or_default());
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    // A write that failed in `solve` fails again here, and so is told from other errors.
-    match (result, output.finish()) {
-        (Err(error), written) if written.is_ok() || !error.is::<io::Error>() => {
-            report(&name, 1, &error.to_string())
-        }
-        (_, written) => after_writing(&name, written),
-    }
+    with_output(&name, |output| solve(&mut Reader::new(io::stdin().lock()), output))
 }
 
-/// A program that reads a problem from standard input and prints the answer.
+/// The strict form of [`run`]: it prints nothing unless the whole input is valid.
 ///
 /// ```
 /// use common::{cli::Program, input::Field};
 ///
-/// Program { name: "double", help: "Input: N." }.run(
+/// Program { name: "double", help: "Input: N." }.run_with(
 ///     |input| input.number(Field::new("N", 0, 99)),
-///     |n, output| output.numbers([2 * n as i32]),
+///     |n, output| output.row([2 * n]),
+///     &[],
 /// );
 /// ```
 pub struct Program<'a> {
@@ -73,12 +70,14 @@ pub struct Mode<'a> {
 }
 
 impl Program<'_> {
-    /// Reads everything before it writes. Exits with 1 on a refusal, 2 on a wrong argument.
+    /// [`Self::run_with`], with no other modes.
+    #[doc(hidden)]
     pub fn run<T>(&self, read: ReadStep<T>, write: WriteStep<T>) -> ExitCode {
         self.run_with(read, write, &[])
     }
 
-    /// As [`Self::run`], unless the arguments ask for one of the other `modes`.
+    /// Reads and then writes, unless the arguments ask for help or for one of the other `modes`.
+    /// The exit code is 1 for input that is refused, and 2 for a wrong argument.
     pub fn run_with<T>(&self, read: ReadStep<T>, write: WriteStep<T>, modes: &[Mode]) -> ExitCode {
         self.follow_arguments(modes).unwrap_or_else(|| self.solve(read, write))
     }
@@ -100,35 +99,36 @@ impl Program<'_> {
             modes.iter().map(|it| format!("\n\nWith {}, {}.", it.flag, it.effect)).collect();
         let usage = format!("usage: {} < input.txt\n\n{}{flags}", self.name, self.help);
         if argument == "--help" || argument == "-h" {
-            return self.print(|output| output.line(&usage));
+            return with_output(self.name, |output| Ok(output.line(&usage)?));
         }
         report(self.name, 2, &format!("unknown argument {argument:?}\n{usage}"))
     }
 
     /// Reads, then writes, whatever the arguments are.
     pub fn solve<T>(&self, read: ReadStep<T>, write: WriteStep<T>) -> ExitCode {
-        let mut input = Reader::new(io::stdin().lock());
-        let interactive = io::stdin().is_terminal();
-        match read(&mut input).and_then(|problem| Ok((problem, input.finish(interactive)?))) {
-            Ok((problem, leftover)) => {
-                if let Some(leftover) = leftover {
-                    report(self.name, 0, &format!("warning: {leftover}; ignoring the rest"));
-                }
-                self.print(|output| write(problem, output))
+        with_output(self.name, |output| {
+            let mut input = Reader::new(io::stdin().lock());
+            let problem = read(&mut input)?;
+            if let Some(leftover) = input.finish(io::stdin().is_terminal())? {
+                report(self.name, 0, &format!("warning: {leftover}; ignoring the rest"));
             }
-            Err(error) => report(self.name, 1, &error.to_string()),
-        }
-    }
-
-    fn print(&self, write: impl FnOnce(&mut Output) -> io::Result<()>) -> ExitCode {
-        let mut output = Writer::new(io::stdout().lock());
-        after_writing(self.name, write(&mut output).and_then(|()| output.finish()))
+            Ok(write(problem, output)?)
+        })
     }
 }
 
-fn after_writing(name: &str, written: io::Result<()>) -> ExitCode {
-    match written {
-        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+/// Runs `work`, flushes what it wrote, and reports what went wrong.
+fn with_output(
+    name: &str,
+    work: impl FnOnce(&mut Output) -> Result<(), Box<dyn std::error::Error>>,
+) -> ExitCode {
+    let mut output = Writer::new(io::stdout().lock());
+    // A write that failed in `work` fails again in `finish`, which tells it from other errors.
+    match (work(&mut output), output.finish()) {
+        (Err(error), written) if written.is_ok() || !error.is::<io::Error>() => {
+            report(name, 1, &error.to_string())
+        }
+        (_, Err(cause)) if cause.kind() != io::ErrorKind::BrokenPipe => {
             report(name, 1, &format!("cannot write the output: {cause}"))
         }
         _ => ExitCode::SUCCESS,

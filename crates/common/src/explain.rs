@@ -23,6 +23,7 @@ impl Program<'_> {
     /// );
     /// assert!(handled.is_none(), "this example is run with no arguments");
     /// ```
+    #[doc(hidden)]
     pub fn explain<T>(&self, read: ReadStep<T>, write: WriteStep<T>) -> Option<ExitCode> {
         self.follow_arguments(&[mode(&|program| program.solve(read, write))])
     }

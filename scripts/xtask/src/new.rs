@@ -11,7 +11,7 @@ use std::{fs, process::ExitCode};
 const MAIN: &str = "\
 fn main() -> std::process::ExitCode {
     common::run(|input, output| {
-        let (a, b): (i64, i64) = (input.read()?, input.read()?);
+        let (a, b): (i64, i64) = input.read()?;
         output.row([a + b])?;
         Ok(())
     })

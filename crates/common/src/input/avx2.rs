@@ -29,11 +29,11 @@ impl Avx2 {
         unsafe { short_numbers(words, values) }
     }
 
-    /// For each of `ends`, the `i64` whose token ends there in `text`, or else `odd`. No token
-    /// ends within the first 32 bytes. The lengths are multiples of 4.
-    pub fn integers(self, text: &[u8], ends: &[u32], values: &mut [i64], odd: i64) {
+    /// For each of `ends`, the `i64` whose token ends there, or else `odd`. `text` starts at
+    /// `origin`, and no token ends within its first 32 bytes. The lengths are multiples of 4.
+    pub fn integers(self, text: &[u8], origin: u32, ends: &[u32], values: &mut [i64], odd: i64) {
         // SAFETY: `self` exists only where AVX2 does.
-        unsafe { integers(text, ends, values, odd) }
+        unsafe { integers(text, origin, ends, values, odd) }
     }
 }
 
@@ -76,11 +76,11 @@ unsafe fn short_numbers(words: &[u64], values: &mut [u32]) {
 }
 
 #[target_feature(enable = "avx2")]
-unsafe fn integers(text: &[u8], ends: &[u32], values: &mut [i64], odd: i64) {
+unsafe fn integers(text: &[u8], origin: u32, ends: &[u32], values: &mut [i64], odd: i64) {
     let (none, all) = (_mm256_setzero_si256(), each(0xff));
     for (ends, values) in ends.chunks_exact(4).zip(values.chunks_exact_mut(4)) {
         let (mut hidden, mut minus, mut wrong, mut eights) = (none, none, none, [none; 3]);
-        for (index, word) in last_words(text, ends).into_iter().enumerate() {
+        for (index, word) in last_words(text, origin, ends).into_iter().enumerate() {
             // Most numbers fit in two words.
             if index == 2 && _mm256_movemask_epi8(_mm256_cmpeq_epi64(hidden, none)) == 0 {
                 break;
@@ -125,10 +125,11 @@ unsafe fn integers(text: &[u8], ends: &[u32], values: &mut [i64], odd: i64) {
 
 /// The last, second last and third last word before each of four `ends`.
 #[inline(always)]
-unsafe fn last_words(text: &[u8], ends: &[u32]) -> [__m256i; 3] {
+unsafe fn last_words(text: &[u8], origin: u32, ends: &[u32]) -> [__m256i; 3] {
     let mut tails = [_mm256_setzero_si256(); 4];
     for (tail, &end) in tails.iter_mut().zip(ends) {
-        *tail = load(&text[end as usize - 32..end as usize]);
+        let end = end.wrapping_sub(origin) as usize;
+        *tail = load(&text[end - 32..end]);
     }
     // A transposition of four words by four.
     let [a, b, c, d] = tails;

@@ -9,6 +9,7 @@
 
 use super::blanks::{is_ascii_blank, word_at};
 use super::ends::{self, CHUNK, SLOTS};
+use super::integer::value_of;
 use crate::cpu::accelerated;
 
 /// Numbers from here up do not fit a word together with the blank before them.
@@ -71,17 +72,6 @@ fn trailing_number(word: u64) -> u32 {
     let hidden = u64::MAX.checked_shr(blanks.leading_zeros()).unwrap_or(0);
     // An eighth digit is made odd, so that even a 0 marks the number as too long.
     value_of((word | 1) & !hidden) as u32
-}
-
-/// The value of eight digits, the first in the lowest byte. A zero byte counts as a 0.
-///
-/// Each product joins all neighbours at once: `1 2 3 4 5 6 7 8`, `12 34 56 78`, `1234 5678`.
-#[inline(always)]
-fn value_of(digits: u64) -> u64 {
-    let pairs =
-        (digits & 0x0f0f_0f0f_0f0f_0f0f).wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
-    let quads = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
-    quads.wrapping_mul(10_000 << 32 | 1) >> 32
 }
 
 #[cfg(test)]

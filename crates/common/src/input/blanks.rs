@@ -1,9 +1,44 @@
-//! Finds the ASCII blanks among many bytes at once.
+//! Which characters separate tokens, and how to find the ASCII ones among many bytes at once.
 
 /// The bytes of a machine word.
 pub const WORD: usize = 8;
 /// The bytes that one word has a bit for.
 pub const BLOCK: usize = 64;
+
+pub const CTRL_Z: char = '\x1a';
+
+/// White space, the zero-width characters of web pages, the byte-order mark and Ctrl-Z.
+#[inline]
+pub fn is_blank(character: char) -> bool {
+    let is_invisible = matches!(character, '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}');
+    character.is_whitespace() || is_invisible || character == CTRL_Z
+}
+
+/// Whether `character` is a blank or a control character, but not an ASCII blank.
+pub fn is_odd(character: char) -> bool {
+    (character < ' ' || is_blank(character)) && !matches!(character, ' ' | '\t'..='\r')
+}
+
+/// True for the first two bytes, in UTF-8, of every character that [is odd](is_odd).
+#[inline(always)]
+pub fn may_be_odd(first: u8, second: u8) -> bool {
+    // Japanese letters also start with 0xe3, but the ideographic space goes on with 0x80.
+    let may_be_wide_blank = (first == 0xc2)
+        | (first.wrapping_sub(0xe1) < 2)
+        | (first == 0xe3) & (second == 0x80)
+        | (first == 0xef);
+    may_be_wide_blank | (first < b' ') & !is_ascii_blank(first)
+}
+
+/// How many bytes at the start of `bytes` are certainly not the start of a blank.
+pub fn word_length(bytes: &[u8]) -> usize {
+    let may_end = |byte: u8| (byte <= b' ') | may_be_odd(byte, 0x80);
+    // A fold over bytes rather than `any`, since only that is vectorised.
+    let is_inside =
+        |block: &&[u8]| block.iter().fold(0, |any, &it| any | u8::from(may_end(it))) == 0;
+    let skipped = BLOCK * bytes.chunks_exact(BLOCK).take_while(is_inside).count();
+    skipped + bytes[skipped..].iter().take_while(|&&byte| !may_end(byte)).count()
+}
 
 #[inline(always)]
 pub fn is_ascii_blank(byte: u8) -> bool {
@@ -46,6 +81,18 @@ fn mask_of(block: &[u8]) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_blank_is_known_by_its_first_byte() {
+        for blank in ('\0'..=char::MAX).filter(|&character| is_blank(character)) {
+            let bytes = format!("{blank} ").into_bytes();
+            assert_eq!(may_be_odd(bytes[0], bytes[1]), is_odd(blank), "{blank:?}");
+            for length in [0, 1, BLOCK - 1, BLOCK, 3 * BLOCK + 1] {
+                let text = format!("{}{blank}{}", "a".repeat(length), "b".repeat(BLOCK));
+                assert_eq!(word_length(text.as_bytes()), length, "{blank:?}");
+            }
+        }
+    }
 
     #[test]
     fn both_masks_know_every_byte_in_every_place() {

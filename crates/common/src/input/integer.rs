@@ -1,85 +1,19 @@
-//! The fast path for integers that are asked for one at a time.
-//!
-//! A chunk of them is converted ahead, four at a time and with no branch. Those that turn out
-//! to be wanted as something else are simply passed over.
+//! Turns digits into integers: many tokens at once up to 19 digits, and longer ones one by one.
 
-use super::blanks::is_ascii_blank;
-use super::cursor::{Cursor, MARGIN};
-use super::ends::{self, CHUNK, SLOTS};
-use crate::cpu::accelerated;
-use std::io::Read;
+use super::blanks::{is_ascii_blank, word_at, WORD};
 
-/// The value of a token that is left to the careful path.
-const ODD: i64 = i64::MIN;
+/// The value of a token that is not a plain integer, or does not fit.
+pub const ODD: i64 = i64::MIN;
 
-/// The next tokens. Taking one does not move the cursor: [`Self::hand_over`] does that for all.
-#[derive(Default)]
-pub struct Ahead {
-    values: Vec<i64>,
-    /// Where each ends, as a position in the input.
-    ends: Vec<u32>,
-    next: usize,
-    /// How far a search has found no end, so that odd input is not searched again.
-    searched: usize,
-}
-
-impl Ahead {
-    #[inline(always)]
-    pub fn has_integer(&self) -> bool {
-        self.values.get(self.next).is_some_and(|&value| value != ODD)
-    }
-
-    /// Takes the next token if it is a plain integer, and `make` accepts it.
-    #[inline(always)]
-    pub fn take<T>(&mut self, make: fn(i64) -> Option<T>) -> Option<T> {
-        let value = make(*self.values.get(self.next).filter(|&&value| value != ODD)?)?;
-        self.next += 1;
-        Some(value)
-    }
-
-    /// Moves the cursor past the tokens that were taken.
-    pub fn hand_over(&self, cursor: &mut Cursor<impl Read>) {
-        let end = self.ends[..self.next].last().map_or(0, |&end| end as usize);
-        cursor.advance(end.saturating_sub(cursor.position()));
-    }
-
-    /// Passes over the tokens that the cursor has read since.
-    pub fn catch_up(&mut self, cursor: &Cursor<impl Read>) {
-        let ends = self.ends[self.next..self.values.len()].iter();
-        self.next += ends.take_while(|&&end| end as usize <= cursor.position()).count();
-    }
-
-    /// Converts the next chunk, if no token is left of the last.
-    pub fn refill(&mut self, cursor: &Cursor<impl Read>) {
-        let (position, length) = (cursor.position(), cursor.buffered().len().min(CHUNK));
-        if self.next < self.values.len() || position < self.searched {
-            return;
-        }
-        let (text, Self { ends, values, .. }) = (cursor.with_margins(), &mut *self);
-        ends.resize(SLOTS, 0);
-        let count = accelerated(
-            #[inline(always)]
-            || ends::collect(text, length, ends, |end, _| (MARGIN + end) as u32).count,
-        );
-        // Whole vectors, filled up with an end that is sure to be in range.
-        let padded = (count + 3) / 4 * 4;
-        ends[count..padded].fill(MARGIN as u32);
-        values.resize(padded, ODD);
-        convert(text, &ends[..padded], values);
-        values.truncate(count);
-        ends[..count].iter_mut().for_each(|end| *end = *end - MARGIN as u32 + position as u32);
-        self.next = 0;
-        self.searched = if self.values.is_empty() { position + length } else { 0 };
-    }
-}
-
-fn convert(text: &[u8], ends: &[u32], values: &mut [i64]) {
+/// Gives each of `ends` the value of the token that ends there. They are positions in the input,
+/// and `origin` is the position of `text`. The lengths are multiples of 4.
+pub fn convert(text: &[u8], origin: u32, ends: &[u32], values: &mut [i64]) {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = super::avx2::Avx2::detect() {
-        return avx2.integers(text, ends, values, ODD);
+        return avx2.integers(text, origin, ends, values, ODD);
     }
-    for (value, &end) in values.iter_mut().zip(ends) {
-        *value = trailing_integer(&text[..end as usize]).unwrap_or(ODD);
+    for (value, end) in values.iter_mut().zip(ends) {
+        *value = trailing_integer(&text[..end.wrapping_sub(origin) as usize]).unwrap_or(ODD);
     }
 }
 
@@ -94,6 +28,48 @@ fn trailing_integer(text: &[u8]) -> Option<i64> {
         [.., blank] if is_ascii_blank(blank) => Some(magnitude),
         _ => None,
     }
+}
+
+/// A token of digits, with or without a minus, read eight digits at a time. It gives `None` for
+/// anything else, and for `-0`.
+#[inline(always)]
+pub fn long_integer<T: TryFrom<u128> + TryFrom<i128>>(token: &[u8]) -> Option<T> {
+    let is_negative = token.first() == Some(&b'-');
+    let digits = &token[usize::from(is_negative)..];
+    if digits.len() < WORD {
+        return None;
+    }
+    // The first word loses its last digits, so that whole words remain.
+    let head = 1 + (digits.len() - 1) % WORD;
+    let mut magnitude = u128::from(value_of(eight_digits(digits)? << (8 * (WORD - head))));
+    for word in digits[head..].chunks_exact(WORD) {
+        let value = value_of(eight_digits(word)?);
+        magnitude = magnitude.checked_mul(100_000_000)?.checked_add(value.into())?;
+    }
+    match is_negative {
+        true => 0i128.checked_sub_unsigned(magnitude).filter(|&it| it != 0)?.try_into().ok(),
+        false => magnitude.try_into().ok(),
+    }
+}
+
+/// The first word of `bytes`, if it is all digits.
+#[inline(always)]
+fn eight_digits(bytes: &[u8]) -> Option<u64> {
+    // A digit is below 0x0a after the XOR, and so adding 0x76 does not reach the top bit.
+    let values = word_at(bytes, 0) ^ 0x3030_3030_3030_3030;
+    let tops = (values | values.wrapping_add(0x7676_7676_7676_7676)) & 0x8080_8080_8080_8080;
+    (tops == 0).then_some(values)
+}
+
+/// The value of eight digits, the first in the lowest byte. A zero byte counts as a 0.
+///
+/// Each product joins all neighbours at once: `1 2 3 4 5 6 7 8`, `12 34 56 78`, `1234 5678`.
+#[inline(always)]
+pub fn value_of(digits: u64) -> u64 {
+    let pairs =
+        (digits & 0x0f0f_0f0f_0f0f_0f0f).wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
+    let quads = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
+    quads.wrapping_mul(10_000 << 32 | 1) >> 32
 }
 
 #[cfg(test)]
@@ -111,8 +87,10 @@ mod tests {
             before in "[-0-9 ]{32}[ \n\r\t]",
         ) {
             let text = format!("{before}{token}").into_bytes();
+            let long = long_integer::<i128>(token.as_bytes());
+            prop_assert!(long.is_none() || long == token.parse().ok());
             let mut values = [0; 4];
-            convert(&text, &[text.len() as u32; 4], &mut values);
+            convert(&text, 7, &[7 + text.len() as u32; 4], &mut values);
             let parsed = token.parse::<i64>().ok();
             let is_everyday = parsed.is_some_and(|it| it.to_string() == token && it.unsigned_abs() < 9 * 10u64.pow(18));
             for value in values.into_iter().chain([trailing_integer(&text).unwrap_or(ODD)]) {

@@ -1,11 +1,12 @@
-//! The careful path: tokens and lines of any length, whatever the spacing. Only it words errors.
+//! The careful path: tokens and lines of any length, whatever the spacing.
+//! Error messages are written here.
 
+use super::blanks::{is_ascii_blank, is_blank, word_length, CTRL_Z};
 use super::cursor::{Cursor, CAPACITY};
-use super::error::Error;
+use super::{error::Error, window::Window};
 use memchr::memchr2;
 use std::io::Read;
 
-const CTRL_Z: char = '\x1a';
 /// How many characters of a token an error shows.
 const EXCERPT: usize = 24;
 /// Bytes enough for such an excerpt, and for any integer behind as many leading zeros.
@@ -13,6 +14,7 @@ const KEPT: usize = 128;
 
 pub struct Scanner<R> {
     pub cursor: Cursor<R>,
+    pub window: Window,
     /// The last token: the characters between two blanks. It is empty at the end of the input.
     token: Vec<u8>,
     /// The line of a Ctrl-Z that stood before it.
@@ -25,8 +27,8 @@ pub struct Scanner<R> {
 
 impl<R: Read> Scanner<R> {
     pub fn new(input: R) -> Self {
-        let cursor = Cursor::new(input);
-        Self { cursor, token: Vec::new(), ctrl_z_line: None, seen: 0, passed_lines: 0 }
+        let (cursor, window) = (Cursor::new(input), Window::default());
+        Self { cursor, window, token: Vec::new(), ctrl_z_line: None, seen: 0, passed_lines: 0 }
     }
 
     /// Reads the next token and stops just behind it; `None` if there is no proper one.
@@ -49,8 +51,7 @@ impl<R: Read> Scanner<R> {
                 return Ok(None);
             }
             let bytes = self.cursor.buffered();
-            let length =
-                width + bytes[width..].iter().take_while(|it| it.is_ascii_graphic()).count();
+            let length = width + word_length(&bytes[width..]);
             self.token.extend_from_slice(&bytes[..length]);
             self.cursor.advance(length);
             if is_integer && self.token.len() > KEPT {
@@ -79,6 +80,7 @@ impl<R: Read> Scanner<R> {
     }
 
     /// Looks past the blanks without reading them, since [`Self::line`] may want them yet.
+    #[inline(never)]
     pub fn has_more(&mut self) -> Result<bool, Error> {
         let mut ahead = 0;
         while self.seen <= self.cursor.position() {
@@ -98,36 +100,66 @@ impl<R: Read> Scanner<R> {
     }
 
     /// The rest of this line, or the next one if only blanks follow the last token.
+    #[inline(always)]
     pub fn line(&mut self) -> Result<String, Error> {
-        let follows_token = self.follows_token();
-        if follows_token {
-            self.passed_lines = 0;
-        } else if self.passed_lines > 0 {
-            self.passed_lines -= 1;
-            return Ok(String::new());
+        loop {
+            let follows_token = self.follows_token();
+            if follows_token {
+                self.passed_lines = 0;
+            } else if self.passed_lines > 0 {
+                self.passed_lines -= 1;
+                return Ok(String::new());
+            }
+            // The LF of a CRLF is passed only now, since waiting for it could hang a dialogue.
+            if self.cursor.previous() == b'\r' && self.cursor.fill(1)?.first() == Some(&b'\n') {
+                self.cursor.advance(1);
+            }
+            let line = match self.line_in_window() {
+                Some(line) if follows_token && line.bytes().all(is_ascii_blank) => None,
+                Some(line) => Some(line.to_owned()),
+                None => self.odd_line(follows_token)?,
+            };
+            if let Some(line) = line {
+                return Ok(line);
+            }
         }
+    }
+
+    /// Reads up to the next line break and past it, if the window can hold all of that.
+    #[inline(always)]
+    fn line_in_window(&mut self) -> Option<&str> {
+        let start = self.cursor.position();
+        let find_break = |window: &Window| memchr2(b'\n', b'\r', window.from(start).as_bytes());
+        let length = find_break(&self.window).or_else(|| {
+            self.window.move_to(&self.cursor);
+            find_break(&self.window)
+        })?;
+        self.cursor.advance(length + 1);
+        self.window.get(start..start + length)
+    }
+
+    /// A line that is long, has odd characters, ends the input, or has not arrived yet. It is
+    /// `None` if it is only the blank rest of a line.
+    #[inline(never)]
+    fn odd_line(&mut self, follows_token: bool) -> Result<Option<String>, Error> {
         let (bytes, has_break) = self.rest_of_line()?;
         let line = String::from_utf8(bytes).map_err(|error| {
             let line = self.cursor.line() - usize::from(has_break);
             Error::at(line, "a line in UTF-8", &found(error.as_bytes()))
         })?;
         if follows_token && has_break && line.chars().all(is_blank) {
-            return self.line();
+            return Ok(None);
         }
         let text = line.trim_start_matches('\u{feff}');
         let text = if has_break { text } else { text.trim_end_matches(CTRL_Z) };
         if !has_break && text.chars().all(|character| follows_token && is_blank(character)) {
             return Err(Error::at(self.cursor.line(), "a line", &found(&[])));
         }
-        Ok(if text.len() == line.len() { line } else { text.to_owned() })
+        Ok(Some(if text.len() == line.len() { line } else { text.to_owned() }))
     }
 
     /// Reads up to the next line break and past it, and says whether there was one.
     fn rest_of_line(&mut self) -> Result<(Vec<u8>, bool), Error> {
-        // The LF of a CRLF is passed only now, since waiting for it could hang a dialogue.
-        if self.cursor.previous() == b'\r' && self.cursor.fill(1)?.first() == Some(&b'\n') {
-            self.cursor.advance(1);
-        }
         let mut line = Vec::new();
         loop {
             let bytes = self.cursor.fill(1)?;
@@ -173,13 +205,6 @@ impl<R: Read> Scanner<R> {
         }
         Ok(Some((char::REPLACEMENT_CHARACTER, 1)))
     }
-}
-
-/// White space, the zero-width characters of web pages, the byte-order mark and Ctrl-Z.
-#[inline]
-fn is_blank(character: char) -> bool {
-    let is_invisible = matches!(character, '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}');
-    character.is_whitespace() || is_invisible || character == CTRL_Z
 }
 
 /// `text` as an error shows it: cut short, and with its control characters escaped.

@@ -7,7 +7,7 @@ use std::io::{self, Read};
 use std::{fmt::Debug, str::FromStr};
 
 const MALFORMED: &str =
-    "1-2 1,5 - + -- +- -+1 --1 1- 0x1 1e3 3.0 １ é 1\0 :1 1/ -0 +0 -00 inf NaN .5 5.";
+    "1-2 1,5 - + -- +- -+1 --1 1- 0x1 1e3 3.0 １ é 1\0 :1 1/ 1234567:9 123456789012345678/01 -000000000 -0 +0 -00 inf NaN .5 5.";
 
 /// The token follows another, so that the fast path has its turn, and is cut at every position.
 fn assert_reads_as_parse<T: FromToken + FromStr + Debug>(token: &str) {
@@ -68,6 +68,16 @@ fn an_error_names_the_type_the_line_and_what_stood_there() {
     assert!(error(b"1 2\n", |it| it.list::<u64>(usize::MAX).err())
         .ends_with("found the end of the input"));
     assert_eq!(Reader::new(&b" \xbd\0a "[..]).read::<Vec<u8>>().unwrap(), b"\xbd\0a");
+}
+
+#[test]
+fn tuples_and_arrays_are_read_in_order_and_name_the_line_of_a_bad_member() {
+    let mut input = Reader::new("1 b 2.5 신d ef -6\n1 2 3 4\n5 6\n7 x".as_bytes());
+    let six: (u8, char, f64, Vec<char>, Vec<u8>, i8) = input.read().unwrap();
+    assert_eq!(six, (1, 'b', 2.5, vec!['신', 'd'], b"ef".to_vec(), -6));
+    assert_eq!(input.read::<([(u8,); 0], [[u8; 2]; 2])>().unwrap(), ([], [[1, 2], [3, 4]]));
+    let error = input.list::<(u8, [u8; 1])>(2).unwrap_err();
+    assert_eq!(error.to_string(), r#"line 4: expected an integer from 0 to 255, found "x""#);
 }
 
 #[test]
@@ -141,7 +151,7 @@ proptest! {
     #[test]
     fn any_calls_agree_on_any_text(
         parts in vec(select(PARTS), 0..30),
-        calls in vec(select(&[0, 6, 7, 8, 8, 8, 9, 9, 9, 10, 11, 11][..]), 12),
+        calls in vec(select(&[0, 6, 7, 8, 8, 128, 9, 9, 9, 10, 130, 11, 11][..]), 12),
         size in 1..40usize,
     ) {
         let bytes = parts.concat();
@@ -155,6 +165,17 @@ proptest! {
 
 proptest! {
     #![proptest_config(testkit::seeded(20))]
+
+    #[test]
+    fn words_and_lines_agree_across_many_chunks(
+        words in vec(prop_oneof![600 => "[a-z0-9가-힣あ-ん“é]{1,9}", 1 => "[a신]{3000,5000}"], 3000),
+        gaps in vec(prop_oneof![900 => select(&[" ", "\n", "\r\n", " \n\n"][..]), 1 => select(&["\u{a0}", " \u{3000} ", "\n\u{feff}"][..])], 3000),
+        calls in vec(select(&[8, 8, 8, 128, 9, 11][..]), 3000),
+        size in 1..50_000usize,
+    ) {
+        let text: String = words.iter().zip(gaps).flat_map(|(word, gap)| [word, gap]).collect();
+        compare_calls(text.as_bytes(), &[size], calls);
+    }
 
     #[test]
     fn numbers_read_ahead_may_be_wanted_as_anything(

@@ -28,6 +28,28 @@ fn the_longest_numbers_fit_at_every_end_of_the_buffer() {
     assert_eq!(written(&[]), "before\n\n");
 }
 
+#[test]
+fn every_entry_of_the_table_of_small_numbers_is_right() {
+    let numbers = Vec::from_iter(-300..300);
+    assert_eq!(written(&numbers), format!("before\n{}\n", testkit::spaced(&numbers)));
+}
+
+#[test]
+fn all_ways_of_writing_mix_at_every_end_of_the_buffer() {
+    let (mut bytes, mut naive) = (Vec::new(), String::new());
+    let mut writer = Writer::new(&mut bytes);
+    for length in (0..1500).chain([32 << 10, 100_000]) {
+        let text = "x".repeat(length);
+        writer.write_all(text.as_bytes()).unwrap();
+        writer.row([i128::MIN]).and_then(|()| writer.row(['신'])).unwrap();
+        write!(writer, "{length:>5}").and_then(|()| writer.numbers([-1000])).unwrap();
+        std::io::copy(&mut text.as_bytes(), &mut writer).unwrap();
+        naive += &format!("{text}{}\n신\n{length:>5}-1000\n{text}", i128::MIN);
+    }
+    writer.finish().unwrap();
+    assert!(bytes == naive.into_bytes());
+}
+
 /// Before the writer has its table of digits, and after.
 fn assert_row<T: Printable + ToString + Clone>(values: &[T]) {
     let values: Vec<T> = values.iter().cycle().take(12_000 + values.len()).cloned().collect();

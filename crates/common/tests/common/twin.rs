@@ -84,8 +84,22 @@ pub fn compare_calls(bytes: &[u8], sizes: &[usize], calls: impl IntoIterator<Ite
             5 => token!(u128),
             6 => token!(f64),
             7 => token!(char),
+            8 if call >= 128 => (
+                shown(fast.read::<Vec<char>>()),
+                naive.token(|it| Some(Vec::from_iter(it.chars()))),
+            ),
             8 => token!(String),
             9 => (shown(fast.line()), naive.line()),
+            10 if call >= 128 => {
+                let mut numbers = Vec::new();
+                let result = fast.numbers(Field::new("n", 0, u32::MAX), 3, |batch| {
+                    numbers.extend(batch.iter().map(u32::to_string));
+                    Ok(())
+                });
+                let expected = (0..3).map(|_| naive.token(|it| it.parse::<u32>().ok()));
+                let expected = expected.collect::<Result<Vec<_>, _>>();
+                (shown(result.map(|()| numbers)), expected.map(|it| format!("{it:?}")))
+            }
             10 => (
                 shown(fast.number(Field::new("n", 0, u32::MAX))),
                 naive.token(|it| it.parse::<u32>().ok()),

@@ -1,0 +1,109 @@
+//! The fast path for single tokens of any type.
+//!
+//! The ends of all tokens in a chunk are found at once. A token is then the text between two ends.
+//! When an integer is first wanted, the rest of the chunk is converted in one go, too.
+
+use super::cursor::{Cursor, MARGIN};
+use super::ends::{self, CHUNK, SLOTS};
+use super::integer::{convert, ODD};
+use super::window::Window;
+use crate::cpu::accelerated;
+use std::io::Read;
+
+/// The next tokens. Taking one does not move the cursor: [`Self::hand_over`] does that for all.
+pub struct Ahead {
+    /// The position in the input where each token ends. The entry before `next` is always the
+    /// position up to which the input has been read.
+    ends: Vec<u32>,
+    /// Each token as an integer, or [`ODD`]. It is empty until an integer is wanted.
+    values: Vec<i64>,
+    /// The tokens `next..count` have not been taken yet.
+    next: usize,
+    count: usize,
+    /// How far a search has found no end, so that odd input is not searched again.
+    searched: usize,
+}
+
+impl Ahead {
+    pub fn new() -> Self {
+        Self { ends: vec![0], values: Vec::new(), next: 1, count: 1, searched: 0 }
+    }
+
+    /// The next tokens as integers. It may be empty although tokens are left.
+    #[inline(always)]
+    pub fn integers(&self) -> &[i64] {
+        self.values.get(self.next..).unwrap_or_default()
+    }
+
+    /// The next token, if it is known to be a plain integer.
+    #[inline(always)]
+    pub fn integer(&self) -> Option<i64> {
+        self.values.get(self.next).copied().filter(|&value| value != ODD)
+    }
+
+    /// The next token, if `window` has it.
+    #[inline(always)]
+    pub fn text<'a>(&self, window: &'a Window) -> Option<&'a str> {
+        let end = *self.ends[..self.count].get(self.next)?;
+        window.token(self.ends[self.next - 1] as usize..end as usize)
+    }
+
+    /// Takes `count` of the tokens that are left.
+    #[inline(always)]
+    pub fn take(&mut self, count: usize) {
+        self.next += count;
+    }
+
+    /// Whether [`Self::refill`] would search.
+    pub fn is_used_up(&self) -> bool {
+        self.next == self.count && self.ends[self.next - 1] as usize >= self.searched
+    }
+
+    /// Moves the cursor past the tokens that were taken.
+    #[inline(always)]
+    pub fn hand_over(&self, cursor: &mut Cursor<impl Read>) {
+        cursor.advance(self.ends[self.next - 1] as usize - cursor.position());
+    }
+
+    /// Passes over the tokens that the cursor has read since.
+    #[inline(always)]
+    pub fn catch_up(&mut self, cursor: &Cursor<impl Read>) {
+        let (position, ends) = (cursor.position() as u32, &self.ends[self.next..self.count]);
+        self.next += ends.iter().take_while(|&&end| end <= position).count();
+        self.ends[self.next - 1] = position;
+    }
+
+    /// Hands over, and finds the ends in the next chunk if no token is left.
+    pub fn refill(&mut self, cursor: &mut Cursor<impl Read>) {
+        self.hand_over(cursor);
+        let (position, length) = (cursor.position(), cursor.buffered().len().min(CHUNK));
+        if !self.is_used_up() || length == 0 {
+            return;
+        }
+        self.ends.resize(1 + SLOTS, 0);
+        let (text, ends) = (cursor.with_margins(), &mut self.ends[1..]);
+        let found = accelerated(
+            #[inline(always)]
+            || ends::collect(text, length, ends, |end, _| (position + end) as u32).count,
+        );
+        self.values.clear();
+        (self.ends[0], self.next, self.count) = (position as u32, 1, 1 + found);
+        self.searched = if found == 0 { position + length } else { 0 };
+    }
+
+    /// As [`Self::refill`], and converts the tokens to integers if that has not been done.
+    #[inline(never)]
+    pub fn refill_integers(&mut self, cursor: &mut Cursor<impl Read>) {
+        self.refill(cursor);
+        let Self { ends, values, next, count, .. } = self;
+        if values.is_empty() && next < count {
+            // Whole vectors of four, filled up with copies of the last end.
+            let (padded, last) = (*next + (*count - *next + 3) / 4 * 4, ends[*count - 1]);
+            ends[*count..padded].fill(last);
+            values.resize(padded, ODD);
+            let origin = (cursor.position() as u32).wrapping_sub(MARGIN as u32);
+            convert(cursor.with_margins(), origin, &ends[*next..padded], &mut values[*next..]);
+            values.truncate(*count);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Rows of values, and the types that can stand in one.
+
+use super::writer::Writer;
+use std::io::{self, Write};
+
+/// What a row can hold: any integer, `str`, `String` and `char`, and references to those.
+pub trait Printable {
+    /// Writes the value, with nothing around it.
+    fn print(&self, output: &mut Writer<impl Write>) -> io::Result<()>;
+}
+
+impl<W: Write> Writer<W> {
+    /// Writes one line of values, separated by spaces.
+    #[inline(always)]
+    pub fn row<T: Printable>(&mut self, values: impl IntoIterator<Item = T>) -> io::Result<()> {
+        for (index, value) in values.into_iter().enumerate() {
+            if index > 0 {
+                self.byte(b' ')?;
+            }
+            value.print(self)?;
+        }
+        self.byte(b'\n')
+    }
+}
+
+impl Printable for str {
+    #[inline(always)]
+    fn print(&self, output: &mut Writer<impl Write>) -> io::Result<()> {
+        output.write_all(self.as_bytes())
+    }
+}
+
+impl Printable for String {
+    fn print(&self, output: &mut Writer<impl Write>) -> io::Result<()> {
+        self.as_str().print(output)
+    }
+}
+
+impl Printable for char {
+    fn print(&self, output: &mut Writer<impl Write>) -> io::Result<()> {
+        output.length += self.encode_utf8(output.room()?).len();
+        Ok(())
+    }
+}
+
+impl<T: Printable + ?Sized> Printable for &T {
+    #[inline(always)]
+    fn print(&self, output: &mut Writer<impl Write>) -> io::Result<()> {
+        (**self).print(output)
+    }
+}
+
+// The macro has a module of its own, which a bundle loses if it does not need it.
+mod integers {
+    use super::{io, Printable, Write, Writer};
+    use crate::output::speller::spell;
+
+    macro_rules! integers {
+        ($($integer:ty)*) => {$(
+            impl Printable for $integer {
+                #[inline(always)]
+                fn print(&self, output: &mut Writer<impl Write>) -> io::Result<()> {
+                    // The minus is always written and sometimes kept, since a branch on a random
+                    // sign is mispredicted half the time.
+                    output.room()?[0] = b'-';
+                    output.length += usize::from(self.lt(&0));
+                    let room = &mut output.buffer[output.length..];
+                    output.length += match u64::try_from(self.abs_diff(0)) {
+                        Ok(magnitude) => output.speller.spell(magnitude, room),
+                        Err(_) => spell(self.abs_diff(0), room),
+                    };
+                    Ok(())
+                }
+            }
+        )*};
+    }
+
+    integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+}
