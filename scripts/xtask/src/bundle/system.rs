@@ -4,6 +4,7 @@ use super::{cfg::Cfgs, krate::Crate, load};
 use crate::source::tokens::{self, starts_with, Place};
 use crate::{rustc::Rustc, source::Text};
 use anyhow::Result;
+use cargo_platform::Cfg;
 
 /// Each module of `std::os`, and the cfg under which it exists.
 const OS_MODULES: [(&str, &str); 5] = [
@@ -18,9 +19,13 @@ pub fn warnings(bundle: &Text, crates: &[Crate], rustc: &Rustc) -> Result<Vec<St
     if rustc.links_as_the_judge() {
         return Ok(Vec::new());
     }
-    let mut text = bundle.clone();
-    let cfgs = Cfgs { active: &rustc.judge_cfgs, leaves_system: false };
-    text.apply(load::settle_attributes(bundle, cfgs, true)?);
+    let seen_with = |active: &[Cfg]| -> Result<Text> {
+        let mut text = bundle.clone();
+        text.apply(load::settle_attributes(bundle, Cfgs { active, leaves_system: false }, true)?);
+        Ok(text)
+    };
+    // What is missing from the second was written for the judge's system on purpose.
+    let (text, unconditional) = (seen_with(&rustc.judge_cfgs)?, seen_with(&[])?);
     let (judge, target) = (&rustc.judge.name, &rustc.judge.target);
     let problem = |place: &Place| {
         // With the judge's target installed, the compiler has already checked these paths.
@@ -34,7 +39,8 @@ pub fn warnings(bundle: &Text, crates: &[Crate], rustc: &Rustc) -> Result<Vec<St
         }
         let is_block = place.token().is("extern")
             && place.rest.iter().skip(1).take(2).any(|token| token.is_block());
-        (is_block && crates[text.crate_at(place.token().range.start)].is_own())
+        let origin = is_block.then(|| text.origin(place.token().range.start))?;
+        (crates[origin.file.krate].is_own() && unconditional.holds(&origin))
             .then(|| "and this machine cannot check that these functions exist there".to_owned())
     };
     let tokens = tokens::parse(&text)?;
