@@ -28,8 +28,10 @@ impl Window {
     #[inline(always)]
     pub fn token(&self, range: Range<usize>) -> Option<&str> {
         let (bytes, mut start) = (self.text.as_bytes(), range.start.wrapping_sub(self.start));
-        // Most often there is exactly one, which this passes without a branch.
-        start += usize::from(*bytes.get(start)? <= b' ');
+        // Most often there is exactly one. A guessed branch lets the processor run ahead.
+        if matches!(*bytes.get(start..)?, [0..=b' ', b'!'..=0x7f, ..]) {
+            return self.text.get(start + 1..range.end.wrapping_sub(self.start));
+        }
         while *bytes.get(start)? <= b' ' {
             start += 1;
         }

@@ -64,11 +64,10 @@ mod integers {
                     // sign is mispredicted half the time.
                     output.room()?[0] = b'-';
                     output.length += usize::from(self.lt(&0));
-                    let room = &mut output.buffer[output.length..];
-                    output.length += match u64::try_from(self.abs_diff(0)) {
-                        Ok(magnitude) => output.speller.spell(magnitude, room),
-                        Err(_) => spell(self.abs_diff(0), room),
-                    };
+                    match u64::try_from(self.abs_diff(0)) {
+                        Ok(magnitude) => output.spell(magnitude),
+                        Err(_) => output.length += spell(self.abs_diff(0), output.room()?),
+                    }
                     Ok(())
                 }
             }

@@ -1,7 +1,10 @@
-//! Turns numbers into digits: with itoa, and after the first few thousand with a table that itoa fills.
+//! Turns numbers into digits. The first 10,000 go through itoa, and the rest through a table.
 //!
 //! itoa branches on a number's length, which a processor cannot guess, and its result has to be
 //! copied. The table takes no branch, and writes in place.
+
+use super::writer::{Quads, Writer};
+use std::io::Write;
 
 const QUADS: usize = 10_000;
 static POWERS_OF_TEN: [u64; 20] = {
@@ -13,14 +16,6 @@ static POWERS_OF_TEN: [u64; 20] = {
     powers
 };
 
-#[derive(Default)]
-pub struct Speller {
-    /// `0000` to `9999`.
-    quads: Option<Box<[[u8; 4]; QUADS]>>,
-    /// How many numbers were spelled without them.
-    count: usize,
-}
-
 /// Puts `number` at the start of `room`, and returns its length.
 #[inline(always)]
 pub fn spell(number: impl itoa::Integer, room: &mut [u8]) -> usize {
@@ -30,34 +25,35 @@ pub fn spell(number: impl itoa::Integer, room: &mut [u8]) -> usize {
     digits.len()
 }
 
-impl Speller {
-    /// As [`spell`], but it may leave junk in the first 20 bytes of `room`.
+impl<W: Write> Writer<W> {
+    /// Appends `number`. The buffer must have room for 20 bytes.
     #[inline(always)]
-    pub fn spell(&mut self, number: u64, room: &mut [u8]) -> usize {
-        match (self.quads.as_deref(), number) {
+    pub(super) fn spell(&mut self, number: u64) {
+        let room = &mut self.buffer[self.length..];
+        self.length += match (self.quads.as_deref(), number) {
             (Some(quads), 0..=999_999_999_999) => from_quads::<12>(quads, number, room),
             (Some(quads), 0..=9_999_999_999_999_999_999) => from_quads::<19>(quads, number, room),
-            _ => self.spell_and_count(number, room),
-        }
+            _ => self.spell_and_count(number),
+        };
     }
 
     #[inline(never)]
-    fn spell_and_count(&mut self, number: u64, room: &mut [u8]) -> usize {
-        self.count += 1;
+    fn spell_and_count(&mut self, number: u64) -> usize {
+        self.printed += 1;
         // By now, itoa has done as much work as the table takes.
-        if self.count == QUADS {
+        if self.printed == QUADS {
             // Behind a leading 1, the digits keep their zeros.
             let quad =
                 |n: usize| itoa::Buffer::new().format(QUADS + n).as_bytes()[1..].try_into().ok();
             self.quads = (0..QUADS).filter_map(quad).collect::<Vec<_>>().try_into().ok();
         }
-        spell(number, room)
+        spell(number, &mut self.buffer[self.length..])
     }
 }
 
 /// Appends zeros until `number` has `WIDTH` digits, spells those, and counts only its own.
 #[inline(always)]
-fn from_quads<const WIDTH: usize>(quads: &[[u8; 4]; QUADS], number: u64, room: &mut [u8]) -> usize {
+fn from_quads<const WIDTH: usize>(quads: &Quads, number: u64, room: &mut [u8]) -> usize {
     // 1233 / 4096 is log10(2), so this is the number of digits or one less. 0 counts as 1.
     let estimate = ((number | 1).ilog2() as usize + 1) * 1233 / 4096;
     let length = estimate + usize::from(number | 1 >= POWERS_OF_TEN[estimate]);

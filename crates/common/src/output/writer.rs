@@ -1,6 +1,5 @@
 //! The buffer that all output goes through.
 
-use super::speller::Speller;
 use std::fmt;
 use std::io::{self, Write};
 
@@ -8,6 +7,8 @@ use std::io::{self, Write};
 const CAPACITY: usize = 32 << 10;
 /// Room for any integer, its sign and its separator. An `i128` has up to 39 digits.
 pub(super) const ROOM: usize = 42;
+
+pub(super) type Quads = [[u8; 4]; 10_000];
 
 /// Writes text and numbers. It is also an [`io::Write`].
 ///
@@ -25,7 +26,9 @@ pub struct Writer<W: Write> {
     output: W,
     pub(super) buffer: Box<[u8; CAPACITY]>,
     pub(super) length: usize,
-    pub(super) speller: Speller,
+    /// `0000` to `9999`, once enough integers have been `printed` to pay for the table.
+    pub(super) quads: Option<Box<Quads>>,
+    pub(super) printed: usize,
 }
 
 impl<W: Write> Writer<W> {
@@ -35,7 +38,8 @@ impl<W: Write> Writer<W> {
             output,
             buffer: vec![0; CAPACITY].try_into().expect("the lengths agree"),
             length: 0,
-            speller: Speller::default(),
+            quads: None,
+            printed: 0,
         }
     }
 
