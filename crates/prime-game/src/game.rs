@@ -57,7 +57,7 @@ impl Game {
 
     #[inline(always)]
     fn play_batches(&mut self, numbers: &[u32]) {
-        // For as long as this takes, whoever speaks next has the first seat.
+        // Until the end of this function, `players[0]` is the one who speaks next.
         self.players.rotate_left(self.speaker);
         for batch in numbers.chunks(BATCH) {
             play_rounds(self.table.say(batch), batch, &mut self.players);

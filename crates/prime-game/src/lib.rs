@@ -4,23 +4,26 @@
 //!
 //! The game is played as it is read, some hundreds of turns at a time. Three ideas make it fast.
 //!
-//! **One table answers both questions of a turn** (`table`). A sieve is widened to two bits a
-//! number: `00` for not prime, `11` for a new prime, `01` for a prime that has been said. One load
-//! gives the [`Rule`], and clearing the upper bit marks the number as said.
+//! **One table answers both questions of a turn** (`table`): is the number prime, and has it been
+//! said? The sieve uses a wheel of 30. That means that it has a slot only for the 8 numbers in
+//! every 30 that 2, 3 and 5 do not divide. The table has two bits for each slot: `00` for not
+//! prime, `11` for a new prime, and `01` for a prime that has been said. One load gives the
+//! [`Rule`], and clearing the upper bit marks the prime as said. `table.rs` has a drawing.
 //!
-//! **Three primes are record enough** (`player`). A record only grows, so a prime that has dropped
-//! out of a player's three largest never returns.
+//! **Only a player's three largest primes are kept** (`player`). A record only grows, so a prime
+//! that has dropped out of the three largest never returns.
 //!
-//! **Most turns need only be counted** (`player`). What a non-prime pays changes only when a prime
-//! enters a player's three largest, and among n random primes only about 3 ln n do. In a batch
-//! where none does, a score moves by `pay × the opponent's non-primes − 1000 × own repeats`, and
-//! those are counted with vector instructions. Any other batch is played turn by turn.
+//! **The order of the turns seldom matters** (`player`). The pay for a non-prime changes only when a
+//! prime enters a player's three largest. Among n random primes, only about 3 ln n do that. In a
+//! batch where none does, a score changes by `pay × the opponent's non-primes − 1000 × own repeats`,
+//! and vector instructions do the counting. In a batch with no non-prime, nobody is paid, so the
+//! primes can be recorded in any order. Only the other batches are played turn by turn.
 //!
 //! # Example
 //!
 //! ```text
 //! Daewoong says 7    11 → 01   Recorded   his three largest: 7
-//! Gyuseong says 0    00        NotPrime   Daewoong +1000, having fewer than three
+//! Gyuseong says 0    00        NotPrime   Daewoong +1000, as he has fewer than three primes
 //! Daewoong says 11   11 → 01   Recorded   11 7
 //! Gyuseong says 7    01        Repeated   Gyuseong −1000
 //! Daewoong says 13   11 → 01   Recorded   13 11 7

@@ -6,8 +6,8 @@ use crate::table::Rule;
 const FINE: i64 = 1000;
 /// What a player with fewer than three primes earns in place of the third-largest.
 const FLAT_PAY: u32 = 1000;
-/// Turns at the end of a batch: enough for three primes each, and an even number.
-const LAST_FEW: usize = 16;
+/// An even number of turns. Fewer would waste the vectors, and more would be played one by one.
+const PART: usize = 128;
 
 #[derive(Clone, Copy)]
 pub struct Player {
@@ -52,29 +52,26 @@ pub fn play_turn(rule: Rule, number: u32, speaker: &mut Player, opponent: &mut P
     }
 }
 
-/// The same for up to a batch of whole rounds, in each of which `players[0]` speaks first. No
-/// predictor can guess which rule comes next, so none is chosen by a branch.
+/// Plays up to a batch of whole rounds. `players[0]` speaks first in each round.
 #[inline(always)]
 pub fn play_rounds(rules: &[Rule], numbers: &[u32], players: &mut [Player; 2]) {
     let (not_primes, repeats) = (count(rules, Rule::NotPrime), count(rules, Rule::Repeated));
     players[0].pay_fines(repeats[0]);
     players[1].pay_fines(repeats[1]);
 
-    // Where no pay is due, the order of the turns does not matter. If the primes keep rising, the
-    // last few settle the records, and so those go first: 3% on such input.
-    let cut = rules.len().saturating_sub(if not_primes == [0, 0] { LAST_FEW } else { 0 });
-    earn_and_record(&rules[cut..], &numbers[cut..], players);
-    let (rules, numbers) = (&rules[..cut], &numbers[..cut]);
-    if changes_a_record(rules, numbers, players) {
+    // The order of the turns matters only if someone is paid, and the pay changes on the way.
+    if not_primes == [0, 0] {
+        record_from_the_end(rules, numbers, players);
+    } else if changes_a_record(rules, numbers, players) {
         earn_and_record(rules, numbers, players);
     } else {
-        // While no record changes, neither does the pay.
         players[0].earn(not_primes[1]);
         players[1].earn(not_primes[0]);
     }
 }
 
-/// Turn by turn. Both rules are applied to each, and at least one of them to nothing.
+/// Plays turn by turn. Every turn both pays and records, but with a 0 where a rule does not apply.
+/// A branch would be slower, because the processor cannot guess which rule comes next.
 #[inline(always)]
 fn earn_and_record(rules: &[Rule], numbers: &[u32], players: &mut [Player; 2]) {
     // Copied, so that they stay in registers.
@@ -86,6 +83,17 @@ fn earn_and_record(rules: &[Rule], numbers: &[u32], players: &mut [Player; 2]) {
         second.record(new_prime(rules[1], numbers[1]));
     }
     *players = [first, second];
+}
+
+/// For turns that pay nobody, so that any order will do. From the end, even rising primes change
+/// the records only once, which saves an eighth of the time on such input.
+#[inline(always)]
+fn record_from_the_end(rules: &[Rule], numbers: &[u32], players: &mut [Player; 2]) {
+    for (rules, numbers) in rules.rchunks(PART).zip(numbers.rchunks(PART)) {
+        if changes_a_record(rules, numbers, players) {
+            earn_and_record(rules, numbers, players);
+        }
+    }
 }
 
 /// Whether anyone says a prime that enters their three largest.
@@ -102,14 +110,15 @@ fn changes_a_record(rules: &[Rule], numbers: &[u32], players: &[Player; 2]) -> b
 /// `number` if it is to be recorded, and otherwise 0.
 #[inline(always)]
 fn new_prime(rule: Rule, number: u32) -> u32 {
-    // Only `Recorded` has the upper bit. From a comparison, the compiler would make a branch.
+    // Only `Recorded` has the upper bit, so the mask is all ones for it, and 0 for the others.
+    // The compiler would turn a comparison into a branch.
     number & (rule as u32 >> 1).wrapping_neg()
 }
 
 /// How often `rule` applies to the first speaker, and to the second.
 #[inline(always)]
 fn count(rules: &[Rule], rule: Rule) -> [u32; 2] {
-    // A round as one 16-bit word, and so 16 rounds to a vector.
+    // A round is read as one 16-bit word, so one vector holds 16 rounds.
     let mut counts = [0u16; 2];
     for round in rules.chunks_exact(2) {
         let both = u16::from_le_bytes([round[0] as u8, round[1] as u8]);

@@ -1,4 +1,33 @@
 //! One table that tells both whether a number is prime and whether it has been said.
+//!
+//! The sieve has one bit, called a slot, for each number that 2, 3 and 5 do not divide. Those are
+//! 8 of every 30 numbers. The other numbers share some slots that are always 0, except that 2, 3
+//! and 5 have their own. This table has two bits for each slot, so one byte of the sieve becomes
+//! two. Its even slots go to the first half of the table, and its odd slots to the second half.
+//!
+//! Here are the numbers from 30 to 59, after 47 has been said:
+//!
+//! ```text
+//! slot % 8      7   6   5   4   3   2   1   0
+//! number       59  53  49  47  43  41  37  31
+//! sieve         1   1   0   1   1   1   1   1      at slot / 8
+//!
+//! first half       53      47      41      31
+//!                  11      01      11      11      at slot / 8
+//! second half  59      49      43      37
+//!              11      00      11      11          at slot / 8 + half
+//! ```
+//!
+//! Now someone says 41. Its slot is even, so it is in the first half. `slot & 6` is 2, so its two
+//! bits start at bit 2.
+//!
+//! ```text
+//! byte                  11 01 11 11
+//! keep                  11 11 01 11     every bit but the upper bit of 41
+//! byte & !keep          00 00 10 00     not 0, so 41 is a new prime
+//! byte & (!keep >> 1)   00 00 01 00     the lower bit; alone, it would mean a repeated prime
+//! byte & keep           11 01 01 11     is written back: 41 has been said
+//! ```
 
 use common::{memory::grow, sieve::Sieve};
 
@@ -18,11 +47,10 @@ pub enum Rule {
     Recorded = 0b11,
 }
 
-/// Two bits for each slot of the sieve, side by side so that a turn touches one cache line.
-/// Even slots fill the first half of the table, and odd slots the second.
+/// The two bits of a slot are in the same byte, so that a turn needs only one load.
 pub struct Table {
     bytes: Vec<u8>,
-    // For each number of a batch: its byte, all bits but its upper one, and what that byte held.
+    // For each number of a batch: the index of its byte, its mask, and what the byte held.
     indices: [u32; BATCH],
     keeps: [u8; BATCH],
     found: [u8; BATCH],
@@ -35,7 +63,7 @@ impl Table {
         let half = bytes.len();
         grow(&mut bytes, 2 * half, 0);
         let (even, odd) = bytes.split_at_mut(half);
-        // Times 0b11, each prime's bit becomes `Recorded`.
+        // 0x55 picks every second bit. Multiplying by 0b11 turns each 1 into `Recorded`.
         for (even, odd) in even.iter_mut().zip(odd) {
             (*even, *odd) = ((*even & 0x55) * 0b11, (*even >> 1 & 0x55) * 0b11);
         }
@@ -45,13 +73,13 @@ impl Table {
 
     /// Says up to a batch of `numbers` within the limit, and gives the rule for each.
     ///
-    /// It is three loops because the first and the last are vectorised, and the second cannot be.
+    /// There are three loops, because the first and the last can be vectorised and the second cannot.
     #[inline(always)]
     pub fn say(&mut self, numbers: &[u32]) -> &[Rule] {
         let Self { bytes, indices, keeps, found, rules } = self;
         let (bytes, count) = (&mut bytes[..], numbers.len());
         for ((index, keep), &number) in indices.iter_mut().zip(&mut *keeps).zip(numbers) {
-            // `min` changes nothing, but spares a check that would stop the vectoriser.
+            // `min` changes nothing, but it removes a check that would prevent vectorising.
             let slot = Sieve::slot(number.min(Sieve::MAX_LIMIT));
             *index = slot / 8 + slot % 2 * (bytes.len() as u32 / 2);
             *keep = !(0b10u32 << (slot & 6)) as u8;
@@ -68,7 +96,7 @@ impl Table {
         }
 
         for ((rule, &byte), &keep) in rules[..count].iter_mut().zip(&*found).zip(&*keeps) {
-            *rule = match (byte & !keep != 0, byte & !keep >> 1 != 0) {
+            *rule = match (byte & !keep != 0, byte & (!keep >> 1) != 0) {
                 (true, _) => Rule::Recorded,
                 (false, true) => Rule::Repeated,
                 (false, false) => Rule::NotPrime,
