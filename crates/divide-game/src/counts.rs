@@ -1,14 +1,14 @@
 //! How many cards divide each number, and how many it divides.
 //!
-//! The odd primes go along each row. Times 2, a number keeps its index and moves to the next row,
-//! so the pass of 2 adds whole rows, with vector instructions.
+//! The passes of the odd primes go along each row. Twice a number has the same index in the next
+//! row, so the pass of 2 adds whole rows, with vector instructions.
 //!
-//! There is one table, since a second would cost more in page faults than filling this one again.
-//! It is [`Held`], then [`Divisors`], then [`Multiples`], and each step uses up the one before.
+//! There is only one table, because a second would cost more in page faults than filling this one
+//! again. It is first [`Held`], then [`Divisors`], then [`Multiples`]. Each consumes the one before.
 
 use crate::table::{Place, Table};
 use crate::zeta;
-use std::{hint::black_box, mem::replace};
+use std::{mem::replace, ops::AddAssign};
 
 /// Cards whose places are worked out together, in one vectorised loop.
 const BATCH: usize = 256;
@@ -20,16 +20,16 @@ pub struct Held(Table);
 pub struct Divisors {
     table: Table,
     highest: u32,
-    /// For each row, the part of the multiples that was counted on the way.
-    cards_above: Vec<Vec<u32>>,
+    /// For each row and index: how many cards are that number times one large prime.
+    large_prime_multiples: Vec<Vec<u32>>,
 }
 
 /// For each number, how many cards it divides.
 pub struct Multiples {
-    /// Up to 255, which stands for that or more.
+    /// A count of 255 means 255 or more.
     table: Table,
-    /// The exact counts at the start of each row.
-    wide: Vec<Vec<u32>>,
+    /// For each row, the full counts of its first numbers. Only those can have so many multiples.
+    head_counts: Vec<Vec<u32>>,
 }
 
 impl Held {
@@ -48,8 +48,6 @@ impl Held {
         for (batch, cards) in cards.chunks(BATCH).enumerate() {
             let places = &mut places[..cards.len()];
             places.iter_mut().zip(cards).for_each(|(place, &card)| *place = Place::of(card));
-            // A loop that only reads lets its cache misses overlap, and the next finds them done: 1%.
-            black_box(places.iter().fold(0, |any, &place| any | table[place]));
             if let Some(index) = places.iter().position(|&place| replace(&mut table[place], 1) == 1)
             {
                 return Some(batch * BATCH + index);
@@ -61,16 +59,17 @@ impl Held {
     /// No card is above `highest`, and `odd_primes` are those up to it.
     #[inline(always)]
     pub fn count_divisors(self, highest: u32, odd_primes: &[u32]) -> Divisors {
-        let (Self(mut table), mut cards_above) = (self, Vec::new());
-        let mut halves: &[u8] = &[];
+        let (Self(mut table), mut large_prime_multiples) = (self, Vec::new());
+        let mut row_of_halves: &[u8] = &[];
         for row in table.rows(highest) {
-            cards_above.push(zeta::large_primes(row, odd_primes));
+            // This comes first, while the row still holds a 1 for each card and nothing else.
+            large_prime_multiples.push(zeta::large_primes(row, odd_primes));
             zeta::small_primes_up(row, odd_primes);
             // A number's divisors are those in its own row, and all those of its half.
-            row.iter_mut().zip(halves).for_each(|(count, half)| *count += half);
-            halves = row;
+            add_to(row, row_of_halves);
+            row_of_halves = row;
         }
-        Divisors { table, highest, cards_above }
+        Divisors { table, highest, large_prime_multiples }
     }
 }
 
@@ -83,27 +82,28 @@ impl Divisors {
     /// `cards` are those that were held.
     #[inline(always)]
     pub fn count_multiples(self, cards: &[Place], odd_primes: &[u32]) -> Multiples {
-        let Self { mut table, highest, cards_above } = self;
+        let Self { mut table, highest, large_prime_multiples } = self;
         table.rows(highest).into_iter().for_each(|row| row.fill(0));
         cards.iter().for_each(|&card| table[card] = 1);
 
-        let (mut doubles, mut wide): (&[u8], Vec<Vec<u32>>) = (&[], Vec::new());
-        for (row, cards_above) in table.rows(highest).into_iter().zip(cards_above).rev() {
-            // A number's multiples are its odd ones, and all those of its double.
-            let mut exact = zeta::small_primes_down(row, &cards_above, odd_primes);
-            exact
+        let mut row_of_doubles: &[u8] = &[];
+        let mut head_counts: Vec<Vec<u32>> = Vec::new();
+        for (row, by_large) in table.rows(highest).into_iter().zip(large_prime_multiples).rev() {
+            // A number's multiples are those in its own row, and all those of its double. The head
+            // of the row is counted in 32 bits, and its tail in the bytes of the table.
+            let mut head = zeta::small_primes_down(row, &by_large, odd_primes);
+            add_to(&mut head, head_counts.last().map_or(&[], Vec::as_slice));
+            let (head_bytes, tail) = row.split_at_mut(head.len());
+            add_to(tail, row_of_doubles.get(head.len()..).unwrap_or_default());
+            head_bytes
                 .iter_mut()
-                .zip(wide.last().into_iter().flatten())
-                .for_each(|(count, double)| *count += double);
-            let (start, rest) = row.split_at_mut(exact.len());
-            start.iter_mut().zip(&exact).for_each(|(count, &exact)| *count = exact.min(255) as u8);
-            let doubles_of_rest = doubles.get(exact.len()..).unwrap_or_default();
-            rest.iter_mut().zip(doubles_of_rest).for_each(|(count, double)| *count += double);
-            wide.push(exact);
-            doubles = row;
+                .zip(&head)
+                .for_each(|(byte, &count)| *byte = count.min(255) as u8);
+            head_counts.push(head);
+            row_of_doubles = row;
         }
-        wide.reverse();
-        Multiples { table, wide }
+        head_counts.reverse();
+        Multiples { table, head_counts }
     }
 }
 
@@ -113,9 +113,15 @@ impl Multiples {
         match self.table[number] {
             255 => {
                 let (row, index) = number.row_and_index();
-                self.wide[row][index]
+                self.head_counts[row][index]
             }
             count => count.into(),
         }
     }
+}
+
+/// Adds `terms` to `sums`, entry by entry, as far as the shorter goes.
+#[inline(always)]
+fn add_to<T: Copy + AddAssign>(sums: &mut [T], terms: &[T]) {
+    sums.iter_mut().zip(terms).for_each(|(sum, &term)| *sum += term);
 }

@@ -2,7 +2,7 @@
 //!
 //! # Method
 //!
-//! A card's score is the number of cards that it divides, less the number that divide it. Both are
+//! A card's score is the number of cards that it divides, minus the number that divide it. Both are
 //! a **zeta transform over divisors**: a prefix sum in which each prime is a dimension. Start with 1
 //! at each card. For each prime `p`, add the entry at `n` to that at `n × p`, for all `n` in rising
 //! order. Here are the cards 2, 3, 4 and 12:
@@ -19,19 +19,43 @@
 //!
 //! # Why it is right
 //!
-//! In rising order, a pass carries an entry to `n × p`, `n × p²` and so on, once each. After all
-//! passes, `d` has reached `n` by the one way in which `n / d` is a product of prime powers, and not
-//! at all if it is no divisor. So the passes may come in any order. For cards up to M they make
-//! M log log M additions, about 3 million, where walking every card's multiples makes up to 12.
+//! In rising order, a pass carries an entry to `n × p`, `n × p²` and so on, once each. If `d` divides
+//! `n`, then `n / d` is a product of prime powers in exactly one way. So after all passes, `d` has
+//! reached `n` exactly once, whatever their order was. For cards up to M, the passes make
+//! M log log M additions, about 3 million. Walking every card's multiples takes up to 12 million.
 //!
 //! # What makes it fast
 //!
-//! - **A byte a number** (`table`), 1 MB in all. No card has more than 240 divisors, and only the
-//!   smallest have more than 255 multiples; those get wide counters.
-//! - **A row for each power of two** (`counts`), indexed by the odd part. The longest pass, that of
-//!   2, then adds whole rows with vector instructions, and every other pass stays in one row, which
-//!   fits the cache.
-//! - **The large primes in one sweep** (`zeta`), which serves both directions.
+//! **One byte for each number** (`table`), 1 MB in all. No card has more than 240 divisors. Only the
+//! smallest cards can have more than 255 multiples, and they get 32-bit counters.
+//!
+//! **One row for each power of two** (`table`, `counts`). The example above is a flat table, but the
+//! code keeps the numbers in rows. Here are 1 to 15, with their places in a table of 16 bytes:
+//!
+//! ```text
+//! index    0   1   2   3   4   5   6   7      places
+//! row 0    1   3   5   7   9  11  13  15      8 to 15
+//! row 1    2   6  10  14                      4 to 7
+//! row 2    4  12                              2 and 3
+//! row 3    8                                  1
+//! ```
+//!
+//! Multiplying by 2 goes straight down. So the longest pass, that of 2, adds whole rows with vector
+//! instructions. Multiplying by an odd prime stays in one row, which fits the cache.
+//!
+//! **The large primes are done in one sweep** (`zeta`), for both directions at once. A prime is
+//! large if its square is beyond the end of the row. In row 0 above, 5 is large, and its pairs are
+//! 1 → 5 and 3 → 15. Suppose that the cards are 3, 5 and 15:
+//!
+//! ```text
+//! number                 1   3   5  15
+//! cards                  0   1   1   1
+//! divisors, going up     0   1   1   2      the entry of 1 is added to 5, and that of 3 to 15
+//! multiples, going down  1   1              what 5 and 15 held before that, saved for later
+//! ```
+//!
+//! That is why this sweep must be the **first** pass. The other passes change the row into counts
+//! of divisors. The saved values have to be counts of cards, so they must be read before that.
 
 mod counts;
 mod deal;

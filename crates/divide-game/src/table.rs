@@ -7,7 +7,7 @@ const SIZE: usize = 1 << 20;
 const _: () = assert!((crate::CARD.max as usize) < SIZE);
 
 /// Row `r` holds the numbers 2ʳ × 1, 2ʳ × 3, 2ʳ × 5 and so on. Row 0 is the upper half of the
-/// bytes, row 1 the quarter below it, and so on down.
+/// bytes, row 1 is the quarter below it, and so on. `lib.rs` has a drawing.
 pub struct Table(Box<[u8; SIZE]>);
 
 /// Where a number's byte is.
@@ -18,7 +18,8 @@ impl Place {
     /// `number` is a card.
     #[inline(always)]
     pub fn of(number: u32) -> Self {
-        // Shifting out the twos and one more bit leaves the index, and turns `SIZE` into the row's start.
+        // Shifting out the factors of 2 and one more bit leaves the index. The same shift turns
+        // `SIZE` into the start of the row. With a size of 16, 12 becomes 0b1_1100, and its place is 0b11.
         Self(((SIZE as u32 | number) >> number.trailing_zeros()) / 2)
     }
 
@@ -33,7 +34,7 @@ impl Table {
         Self(vec![0; SIZE].try_into().expect("the lengths agree"))
     }
 
-    /// The rows from the first, each cut off behind the number `highest`.
+    /// The rows, from row 0. Each ends at the last number that is not above `highest`.
     pub fn rows(&mut self, highest: u32) -> Vec<&mut [u8]> {
         let mut rest = &mut self.0[..];
         let next_row = |row: u32| {

@@ -5,35 +5,35 @@
 
 use std::{cell::Cell, ops::Add, ops::Range};
 
-/// The entries of a row whose multiples are counted in 32 bits. A later one stands for a number
-/// above 4,096, which has fewer than 255 multiples up to a million.
-const WIDE: usize = 2048;
+/// The length of a row's head, whose multiples are counted in 32 bits. A later entry stands for a
+/// number above 4,096, which has fewer than 255 multiples up to a million.
+const HEAD: usize = 2048;
 /// Pairs between two checks for the end of a pass.
 const STEP: usize = 8;
 
-/// The passes of all large primes, in both directions at once, over a row of ones and zeros.
+/// The passes of all large primes, in both directions at once. The row must hold only 1 and 0.
 ///
-/// It adds each entry to its multiples by them, and returns for each entry how many of those were
-/// cards. No number has two large prime factors, so no entry is reached twice and the order is
-/// free. With the entry outermost, 78,000 passes of a few pairs become 500 long loops.
-/// Serving both directions saves about a tenth of the program's user time.
+/// It adds each entry to its multiples by a large prime. It returns, for each entry, how many of
+/// those multiples were cards. No number has two large prime factors, so no entry is reached twice,
+/// and the loops can be swapped: 78,000 passes of a few pairs each become 500 long loops.
+/// Doing both directions at once saves about a tenth of the program's user time.
 #[inline(always)]
 pub fn large_primes(row: &mut [u8], primes: &[u32]) -> Vec<u32> {
     let mut large = &primes[small_count(primes, row.len())..];
-    let mut cards_above = Vec::with_capacity(WIDE / 4);
+    let mut cards_found = Vec::with_capacity(HEAD / 4);
     for (index, number) in (1..).step_by(2).enumerate() {
         let highest = (2 * row.len() - 1) / number;
         large = &large[..large.partition_point(|&prime| prime as usize <= highest)];
         if large.is_empty() {
             break;
         }
-        // Two copies of the loop, so that for a number that is no card it only reads: up to 3%.
-        cards_above.push(match row[index] {
+        // The loop is compiled twice. The copy that adds 0 only reads, which saves up to 3%.
+        cards_found.push(match row[index] {
             0 => add_and_count(row, number, large, 0),
             _ => add_and_count(row, number, large, 1),
         });
     }
-    cards_above
+    cards_found
 }
 
 /// Adds `term` to the multiples of `number` by `primes`, and returns the sum of what they were.
@@ -63,20 +63,21 @@ pub fn small_primes_up(row: &mut [u8], primes: &[u32]) {
 }
 
 /// Adds to each entry its multiples by the small primes, given what [`large_primes`] counted.
-/// The first [`WIDE`] sums would not fit the row, and are returned instead.
+/// The sums for the head of the row do not fit in bytes, so they are returned instead.
 #[inline(always)]
-pub fn small_primes_down(row: &mut [u8], cards_above: &[u32], primes: &[u32]) -> Vec<u32> {
-    let mut sums: Vec<u32> = row.iter().take(WIDE).map(|&is_card| is_card.into()).collect();
-    sums.iter_mut().zip(cards_above).for_each(|(sum, count)| *sum += count);
+pub fn small_primes_down(row: &mut [u8], by_large_primes: &[u32], primes: &[u32]) -> Vec<u32> {
+    let mut sums: Vec<u32> = row.iter().take(HEAD).map(|&is_card| is_card.into()).collect();
+    sums.iter_mut().zip(by_large_primes).for_each(|(sum, count)| *sum += count);
     let row = Cell::from_mut(row).as_slice_of_cells();
-    let wide = Cell::from_mut(&mut sums[..]).as_slice_of_cells();
+    let head = Cell::from_mut(&mut sums[..]).as_slice_of_cells();
     for prime in primes[..small_count(primes, row.len())].iter().map(|&prime| prime as usize) {
         // In falling order, so that what comes from `n × p²` goes on to `n`.
         let all = pair_count(row.len(), prime);
-        let (one_wide, both_wide) = (all.min(WIDE), pair_count(wide.len(), prime));
-        pass(row, row, prime, one_wide..all, Order::Falling, add);
-        pass(wide, row, prime, both_wide..one_wide, Order::Falling, add);
-        pass(wide, wide, prime, 0..both_wide, Order::Falling, add);
+        let (from_head, within_head) = (all.min(HEAD), pair_count(head.len(), prime));
+        // The pairs lie in the tail, then reach from the head to the tail, then lie in the head.
+        pass(row, row, prime, from_head..all, Order::Falling, add);
+        pass(head, row, prime, within_head..from_head, Order::Falling, add);
+        pass(head, head, prime, 0..within_head, Order::Falling, add);
     }
     sums
 }

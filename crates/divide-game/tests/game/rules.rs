@@ -59,7 +59,7 @@ fn a_repeat_ends_the_batch_and_keeps_the_cards_before_it() {
 }
 
 #[test]
-fn scores_agree_where_a_row_outgrows_its_wide_counters() {
+fn scores_agree_where_a_row_outgrows_its_head() {
     for highest in (0..6).flat_map(|row| (4090..4102).map(move |odd_part| odd_part << row)) {
         let cards: Vec<u32> = (1..=highest).collect();
         assert!(scores(&cards) == oracle::scores(&cards), "highest {highest}");
