@@ -2,14 +2,16 @@
 //!
 //! # Method
 //!
-//! Up to 100,000, Kali wins at K = 2 and K = 6, and nowhere else. That is **verified, not proved**:
-//! a test searches the real game for every such K, 64 limits to a machine word. We know of no proof
-//! for larger K, so there the game is searched.
+//! Up to 100,000, Kali wins only at K = 2 and K = 6. That is **verified, not proved**: a test
+//! searches the real game for every such K. It gives each of 64 limits one bit of a `u64`, so one
+//! operation on a position does the work for 64 games. We know of no proof for larger K, so there
+//! the program searches the game.
 //!
-//! A position is losing if no move from it reaches a losing one. The [`Search`] goes down from K,
-//! and each losing position `x` marks `x − d` as winning for every divisor `d` of `x`. Those are
-//! exactly the moves into `x`, since `d` divides `x − d` just when it divides `x`. What is not
-//! marked by its turn is losing. Divisors come from a table of prime factors (`divisors`).
+//! A position is losing if no move from it reaches a losing position. The [`Search`] goes down from
+//! K. Each losing position `x` marks `x − d` as winning, for every divisor `d` of `x`. Those are
+//! exactly the moves into `x`, because `d` divides `x − d` if and only if it divides `x`. A position
+//! that is still unmarked when the search reaches it is losing. The divisors come from a table of
+//! prime factors (`divisors`).
 //!
 //! # Example
 //!
@@ -19,6 +21,19 @@
 //!           4 is losing, and marks 3 and 2
 //!           1 is losing: Kali starts there, so Ringo wins
 //! ```
+//!
+//! # Why there is no short proof
+//!
+//! Take the game with no limit, and call the numbers 2, 6, 10, 14, ... losing. These are the numbers
+//! that are 2 mod 4. This choice obeys both rules for losing positions:
+//!
+//! - No move leads from one of them to another. That needs a step that is a multiple of 4, and such
+//!   a step does not divide them.
+//! - Every other number has a move to one of them. A multiple of 4 adds 2. A number that is 1 mod 4
+//!   adds 1. A number that is 3 mod 4 adds itself.
+//!
+//! With this choice 1 is a winning position, so Kali wins. An argument that looks only at small
+//! positions cannot rule it out. A proof that Ringo wins has to use the limit.
 
 mod divisors;
 #[cfg(feature = "explain")]

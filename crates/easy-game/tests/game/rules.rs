@@ -52,6 +52,15 @@ fn the_recurrence_misplaces_the_losing_positions() {
     assert_eq!(positions(10), [1, 4, 7, 10]);
 }
 
+#[test]
+fn with_no_limit_the_numbers_that_are_2_mod_4_can_be_the_losing_positions() {
+    let is_losing = |position: u32| position % 4 == 2;
+    for position in 1..=2000 {
+        let mut steps = (1..=position).filter(|step| position % step == 0);
+        assert_eq!(steps.any(|step| is_losing(position + step)), !is_losing(position));
+    }
+}
+
 fn assert_same_positions(limit: u32) {
     let (search, losing) = (Search::new(limit), oracle::losing(limit));
     assert!((1..=limit).all(|p| search.is_losing(p) == losing[p as usize]), "limit {limit}");
