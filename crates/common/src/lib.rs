@@ -1,4 +1,43 @@
-//! What submissions share: fast input and output, and a prime sieve. Start with [`run`].
+//! Fast input and output for programming contests, and a prime sieve.
+//!
+//! # A short guide
+//!
+//! Say that the input is a count and a name, and then that many points. The task is to print the
+//! name with the largest distance from the origin, and then all the x values in rising order.
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     common::run(|input, output| {
+//!         let (count, name): (usize, String) = input.read()?;
+//!         let points = input.list::<(i64, i64)>(count)?;
+//!
+//!         let distances = points.iter().map(|&(x, y)| (x as f64).hypot(y as f64));
+//!         writeln!(output, "{name} {:.9}", distances.fold(0.0, f64::max))?;
+//!
+//!         let mut xs: Vec<i64> = points.iter().map(|point| point.0).collect();
+//!         xs.sort_unstable();
+//!         output.row(xs)?;
+//!         Ok(())
+//!     })
+//! }
+//! ```
+//!
+//! 1. [`run`] gives you a reader and a writer. It flushes the output at the end. If `?` returns an
+//!    error, `run` prints it, with the line of the input.
+//! 2. The type says what to [`read`](input::Reader::read): a number, a `char`, a `String`, a word as
+//!    `Vec<char>` or `Vec<u8>`, or a tuple or an array of those. [`list`](input::Reader::list)
+//!    reads many values, and [`line`](input::Reader::line) reads a whole line.
+//! 3. [`row`](output::Writer::row) is the fastest way to print integers. `write!` and `writeln!`
+//!    print anything else, and need no import.
+//!
+//! Inside `run`, do not use `println!`, `stdin()` or `process::exit`. The README says what to write
+//! in their place.
+//!
+//! # The strict layer
+//!
+//! [`cli::Program`] and [`input::Field`] use the same reader and writer. They are for a program that
+//! must check its input: each number has a name and a range, and nothing is printed unless the whole
+//! input is valid. The three games are written this way.
 
 pub mod cli;
 pub mod cpu;

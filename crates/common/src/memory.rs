@@ -16,7 +16,7 @@ enum Advice {
 }
 
 /// Lengthens `bytes` with copies of `value`, and has all their pages mapped in one system call.
-/// Panics if they are longer than `length` already. For 333 KB it saves 0.1 ms.
+/// Panics if `bytes` is already longer than `length`. For 333 KB it saves 0.1 ms.
 pub fn grow(bytes: &mut Vec<u8>, length: usize, value: u8) {
     bytes.reserve_exact(length.checked_sub(bytes.len()).expect("it only grows"));
     let spare = bytes.spare_capacity_mut();

@@ -10,7 +10,7 @@ static SPOKES_IN: [[u8; 8]; 256] = {
     let (mut table, mut entry) = ([[0; 8]; 256], 0usize);
     while entry < 256 * 8 {
         let (byte, bit) = (entry / 8, entry % 8);
-        // A clear bit's spoke is overwritten by the next one's, or is surplus.
+        // The spoke of a clear bit is overwritten by the next spoke, or is never read.
         table[byte][(byte & ((1 << bit) - 1)).count_ones() as usize] = SPOKES[bit] as u8;
         entry += 1;
     }
@@ -49,7 +49,7 @@ impl Sieve {
             if root < 7 { Vec::new() } else { Self::new(root).primes().skip(3).collect() };
         let (dense, sparse) = factors.split_at(factors.partition_point(|&prime| prime < DENSE));
         let length = limit as usize / 30 + 1;
-        // The slack lets every prime finish its last period.
+        // The extra bytes let every prime finish its last period.
         let mut bytes = Vec::new();
         grow(&mut bytes, HEAD + length + root as usize + 8, u8::MAX);
         let (head, wheel) = bytes.split_at_mut(HEAD);
@@ -87,10 +87,10 @@ impl Sieve {
     #[inline(always)]
     pub fn slot(n: u32) -> u32 {
         assert!(n < 1 << 30, "the number is beyond any sieve");
-        // Happily, 8/30 of each spoke rounds down to its index.
+        // By luck, each spoke times 8/30 rounds down to the index of that spoke.
         let spoke = n * 4 / 15;
         let on_wheel = SPOKE_SET >> (n - spoke / 8 * 30) & 1 != 0;
-        // The other numbers are spread over the head, so that writes to them do not queue.
+        // The other numbers are spread over the head, so that writes do not wait for each other.
         let in_head = if n < 6 { n } else { n % HEAD as u32 * 8 };
         if on_wheel {
             spoke + 8 * HEAD as u32
@@ -123,7 +123,7 @@ impl Sieve {
                     next += 1;
                 }
                 for (turn, &byte) in self.bytes[HEAD..].iter().enumerate() {
-                    // All eight are written, and the next byte overwrites those that are surplus.
+                    // All eight are written, and the next byte overwrites the extra ones.
                     let spokes = SPOKES_IN[usize::from(byte)];
                     let numbers: [u32; 8] =
                         std::array::from_fn(|at| 30 * turn as u32 + u32::from(spokes[at]));

@@ -1,4 +1,4 @@
-//! Printing that does not mind a closed pipe, as after `| head`.
+//! Printing that does not fail on a closed pipe, as after `| head`.
 
 use std::fmt::Display;
 use std::io::{self, Write};

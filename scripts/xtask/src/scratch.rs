@@ -1,4 +1,4 @@
-//! Temporary folders. All lie in one, which goes when the tool ends or is interrupted.
+//! Temporary folders. All are inside one folder, which is removed when the tool ends or is interrupted.
 
 use anyhow::{Context, Result};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -23,7 +23,7 @@ pub fn folder() -> Result<TempDir> {
 
 /// Runs `work`, and leaves no folder behind however it ends.
 pub fn scoped<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    // It declines where a signal is ignored on purpose, as under `nohup`.
+    // This fails, harmlessly, where a signal is ignored on purpose, as under `nohup`.
     let _ = ctrlc::try_set_handler(|| {
         let _no_new_folders = remove_all();
         process::exit(INTERRUPTED)
@@ -36,7 +36,7 @@ pub fn scoped<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
 fn remove_all() -> MutexGuard<'static, Option<TempDir>> {
     let mut guard = lock();
     if let Some(root) = guard.take() {
-        // An interrupted compiler or program may write for a moment yet.
+        // An interrupted compiler or program may still be writing for a moment.
         for _ in 0..100 {
             if fs::remove_dir_all(&root).is_ok() {
                 break;

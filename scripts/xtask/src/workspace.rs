@@ -66,7 +66,7 @@ impl Workspace {
             None => match matches.iter().find(|found| !found.is_empty()) {
                 Some(found) => bail!("`{name}` is ambiguous; name one of: {}", names(found)),
                 None => {
-                    bail!("`{name}` does not name one binary crate; known: {}", names(&binaries))
+                    bail!("`{name}` does not name a problem; known: {}", names(&binaries))
                 }
             },
         }

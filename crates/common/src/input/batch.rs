@@ -5,7 +5,7 @@
 //! 3. One minimum and one maximum check the range of all.
 //!
 //! If anything is odd, like a sign, an eighth digit or a value out of range, it gives up on the
-//! chunk, and so never has to know where it is.
+//! whole chunk. So it never has to know a line number.
 
 use super::blanks::{is_ascii_blank, word_at};
 use super::ends::{self, CHUNK, SLOTS};
@@ -67,7 +67,7 @@ fn convert(words: &[u64], values: &mut [u32]) {
 /// The value of the digits that end `word`; at least [`TOO_LONG`] if all eight are digits.
 #[inline(always)]
 fn trailing_number(word: u64) -> u32 {
-    // Of digits and blanks, only digits have bit 4. The last blank hides all that precedes it.
+    // Bit 4 is set in digits and not in blanks. The last blank hides all that precedes it.
     let blanks = (!word >> 4 & 0x0101_0101_0101_0101) * 0xff;
     let hidden = u64::MAX.checked_shr(blanks.leading_zeros()).unwrap_or(0);
     // An eighth digit is made odd, so that even a 0 marks the number as too long.

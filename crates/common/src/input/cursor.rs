@@ -1,4 +1,4 @@
-//! A window onto the input, and the one place that moves through it and knows the line.
+//! The input buffer. Only the cursor moves through the input, and only it knows the line number.
 
 use super::error::Error;
 use super::utf8::{self, Utf8};
@@ -17,7 +17,7 @@ pub struct Cursor<R> {
     buffer: Vec<u8>,
     start: usize,
     end: usize,
-    /// The bytes and the line breaks that have left the buffer. No hot loop counts either.
+    /// How many bytes and line breaks have left the buffer. They are counted once for each refill.
     bytes_gone: usize,
     breaks_gone: usize,
     is_closed: bool,
@@ -86,7 +86,7 @@ impl<R: Read> Cursor<R> {
             self.buffer.copy_within(self.start - 1..self.end, MARGIN - 1);
             (self.start, self.end) = (MARGIN, MARGIN + self.end - self.start);
         }
-        // Only a look far ahead leaves so little room.
+        // This happens only when the scanner looks very far ahead.
         if self.buffer.len() - self.end < utf8::ROOM + MARGIN {
             self.buffer.resize(2 * self.buffer.len(), 0);
         }
@@ -105,7 +105,7 @@ impl<R: Read> Cursor<R> {
 
 /// Counts LF, CRLF and lone CR after the first byte, which only tells whether a CRLF is under way.
 fn line_breaks(bytes: &[u8]) -> usize {
-    /// A sum that fits a byte is vectorised 32 to a register.
+    /// The sum for a run fits in a byte, so one vector register can hold 32 sums.
     const RUN: usize = 7 * 32;
     #[inline(always)]
     fn count(before: &[u8], bytes: &[u8]) -> usize {

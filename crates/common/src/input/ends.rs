@@ -1,6 +1,6 @@
 //! Finds where all the tokens of a chunk end, with no branch per token. Both fast paths start here.
 //!
-//! Once the ends are known, no number has to wait for the one before it to learn where it lies.
+//! Once the ends are known, each token can be read without waiting for the one before it.
 
 use super::blanks::{find_blanks, is_plain, BLOCK, WORD};
 use super::cursor::MARGIN;
@@ -46,7 +46,7 @@ pub fn collect<T>(
         carry = !blanks >> (BLOCK - 1);
         let mut next = count;
         count += ends.count_ones() as usize;
-        // Surplus slots get junk that the next block overwrites: cheaper than a branch each.
+        // The extra slots get junk, which the next block overwrites. That is cheaper than a branch.
         while next < count {
             for slot in &mut slots[next..][..STRIDE] {
                 let end = ends.trailing_zeros() as usize;

@@ -9,7 +9,7 @@ use std::io::Read;
 
 /// How many characters of a token an error shows.
 const EXCERPT: usize = 24;
-/// Bytes enough for such an excerpt, and for any integer behind as many leading zeros.
+/// How many bytes of a bad token are kept: enough for the excerpt, even after leading zeros.
 const KEPT: usize = 128;
 
 pub struct Scanner<R> {
@@ -33,8 +33,8 @@ impl<R: Read> Scanner<R> {
 
     /// Reads the next token and stops just behind it; `None` if there is no proper one.
     ///
-    /// An integer takes constant memory, however long it is: surplus leading zeros are dropped,
-    /// and what is too long all the same is not read to its end.
+    /// An integer takes constant memory, however long it is: extra leading zeros are dropped,
+    /// and a token that is still too long is not read to its end.
     pub fn token(&mut self, is_integer: bool) -> Result<Option<&[u8]>, Error> {
         self.token.clear();
         self.ctrl_z_line = None;
@@ -65,7 +65,7 @@ impl<R: Read> Scanner<R> {
         Ok((!self.token.is_empty()).then_some(&self.token))
     }
 
-    /// The refusal of the last token.
+    /// The error which says that the last token is not what was `expected`.
     #[cold]
     pub fn instead_of(&self, expected: &str) -> Error {
         Error::at(
@@ -79,7 +79,7 @@ impl<R: Read> Scanner<R> {
         self.token.is_empty()
     }
 
-    /// Looks past the blanks without reading them, since [`Self::line`] may want them yet.
+    /// Looks past the blanks without reading them, because [`Self::line`] may still need them.
     #[inline(never)]
     pub fn has_more(&mut self) -> Result<bool, Error> {
         let mut ahead = 0;
@@ -89,7 +89,7 @@ impl<R: Read> Scanner<R> {
                 Some((character, _)) if !is_blank(character) => {
                     self.seen = self.cursor.position() + ahead + 1;
                 }
-                // So that memory stays constant, the lines of a flood of blanks are only counted.
+                // A very long run of blank lines is only counted, so that memory stays constant.
                 Some(('\n' | '\r', _)) if ahead > CAPACITY / 2 => {
                     self.pass_lines(std::mem::take(&mut ahead))
                 }

@@ -1,4 +1,4 @@
-//! Turns UTF-16 into UTF-8, so that the layers above see only that.
+//! Turns UTF-16 into UTF-8, so that the rest of the reader sees only UTF-8.
 
 use std::io::{self, Read};
 
@@ -76,7 +76,7 @@ impl<R: Read> Utf8<R> {
             char::decode_utf16(units).map(Result::ok).chain(is_cut_off.then_some(None));
         characters.fold(0, |length, character| match character {
             Some(character) => length + character.encode_utf8(&mut room[length..]).len(),
-            // What is not UTF-16 must not pass for UTF-8 either.
+            // Invalid UTF-16 becomes invalid UTF-8, so that it is refused later.
             None => {
                 room[length] = 0xff;
                 length + 1

@@ -1,4 +1,4 @@
-//! Hands over nothing that the judge would refuse, or would read differently than Cargo does.
+//! Checks that the judge will compile the bundle, read it as Cargo does, and accept its size.
 
 use super::failure::{failure, stand_in_hint};
 use super::{krate::Crate, lints};

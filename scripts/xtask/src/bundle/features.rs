@@ -1,5 +1,5 @@
-//! Settles the conditions that only Cargo knows, where loading had to leave them: inside macros,
-//! and beside a condition on the operating system. They become `all()` or `any()`.
+//! Evaluates the features that loading had to leave: those inside macros, and those combined with
+//! a condition on the operating system. Each becomes `all()`, which is true, or `any()`, which is false.
 
 use super::cfg::{atom, conditions, is_forwarded};
 use super::{exports::Callers, krate::Crate};

@@ -1,4 +1,4 @@
-//! The account of a failing case.
+//! Describes a case that failed.
 
 use super::runner::{Run, Runner};
 use super::{cases::Case, compare::around, contestant::Contestant};

@@ -9,7 +9,7 @@ use std::{env, fs};
 
 pub const OUTPUT_LIMIT_MB: u64 = 64;
 pub const PROCESS_LIMIT: usize = 128;
-/// For a checker, a generator or a reference, which only must not hang or exhaust the machine.
+/// For a checker, a generator or a reference, which is stopped only if it hangs or fills memory.
 pub const HELPER_LIMITS: Limits = Limits { time_ms: 60_000, memory_mb: 4096 };
 
 #[derive(Clone, Copy, Deserialize, Serialize)]
@@ -57,7 +57,7 @@ impl Job {
     pub fn run(&self) -> Result<Usage> {
         let mut command = Command::new(env::current_exe()?);
         command.arg("supervise").arg(serde_json::to_string(self)?);
-        // Out of reach of what is sent to this group, so that it lives to clean up.
+        // In its own process group, it does not get this group's signals, and so it can clean up.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut supervisor = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;

@@ -1,4 +1,4 @@
-//! The local judge. It knows no game: limits come from manifests, and cases from files.
+//! The local judge. It knows no problem: limits come from manifests, and cases from files.
 
 mod builder;
 mod cases;

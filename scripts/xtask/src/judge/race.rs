@@ -8,8 +8,8 @@ use anyhow::{ensure, Result};
 
 const SIDES: [&str; 2] = ["submission", "rival"];
 
-/// The two take turns, so that a machine's drift hits both alike. Who goes first is drawn anew in
-/// each round, since a fixed order is worth up to 7% to one side.
+/// The two take turns, so that a change in the machine's speed affects both. The order is random
+/// in each round, because a fixed order favours one side by up to 7%.
 pub fn race(
     runner: &Runner,
     sides: [&Contestant; 2],

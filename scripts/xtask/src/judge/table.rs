@@ -34,7 +34,7 @@ pub fn verdicts(cases: &[Case], runs: &[Run]) -> String {
     let passed = runs.iter().filter(|run| run.verdict == Verdict::Accepted).count();
     let skipped = match cases.len() - runs.len() {
         0 => String::new(),
-        count => format!("; {count} not run, which --keep-going would"),
+        count => format!("; {count} not run (use --keep-going to run them)"),
     };
     format!("{}{passed} of {} cases passed{skipped}\n", aligned(&rows), cases.len())
 }

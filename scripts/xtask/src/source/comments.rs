@@ -19,7 +19,7 @@ impl<'a> Comments<'a> {
         let (Some(&first), Some(&last)) = (above.first(), below.first()) else {
             return self.alone(code);
         };
-        // A blank line parts the code from a heading further up.
+        // A comment above a blank line is a heading, and does not belong to this code.
         let is_blank = |line: &&[usize]| self.text[line[0]..line[1]].trim().is_empty();
         let blank_above = above.windows(2).rfind(is_blank).map(|line| line[1]);
         let blank_below = below.windows(2).next().filter(is_blank).map(|line| line[1]);

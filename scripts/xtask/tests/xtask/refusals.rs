@@ -56,7 +56,7 @@ fn broken_code() {
 fn wrong_names_sizes_and_platforms() {
     let library = format!("pub fn run() {{ print!(\"{}\"); }}", "x".repeat(70_000));
     let project = Project::with_library(&library, Libraries::Own);
-    refuses(&project, &["ap"], &["`ap` does not name one binary crate; known: app"]);
+    refuses(&project, &["ap"], &["`ap` does not name a problem; known: app"]);
     refuses(&project, &["app", "--judge", "x"], &["known: atcoder, baekjoon, codeforces"]);
     refuses(
         &project,

@@ -38,6 +38,6 @@ pub fn refuse(hazards: &[Hazard], text: &Text, crates: &[Crate], rustc: &Rustc) 
     let gap = edition_gap(krate, rustc);
     bail!(
         "cannot bundle `{krate}`: {gap}, where it would behave differently:\n{origin}: {what}\n\
-         To mean the same in both, {remedy}."
+         To make it behave the same in both editions, {remedy}."
     )
 }

@@ -95,7 +95,7 @@ fn edges<'a>(metadata: &'a Metadata, user: &Package) -> impl Iterator<Item = &'a
     edges.filter(|edge| edge.dep_kinds.iter().any(|info| info.kind == DependencyKind::Normal))
 }
 
-/// Most build scripts only set cfgs, which can be evaluated here. Their other output cannot travel.
+/// Most build scripts only set cfgs, which can be evaluated here. Their other output cannot be bundled.
 pub fn run_build_script(
     krate: &mut Crate,
     workspace: &Workspace,

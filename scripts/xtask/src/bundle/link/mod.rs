@@ -87,8 +87,8 @@ fn libraries(texts: Vec<Text>, crates: &[Crate], names: &Names) -> Text {
     let is_apart = |index: usize| crates[index].package.id != crates[0].package.id;
     texts.sort_by_key(|&(index, _)| (!crates[index].is_own(), is_apart(index), Reverse(index)));
     for (index, text) in texts {
-        // Cargo, too, silences the warnings of other people's crates. Of a library of one's own,
-        // this binary uses only a part.
+        // Cargo, too, silences the warnings of other people's crates. The user's own library
+        // may have code that only other binaries use.
         let allow = if crates[index].is_own() { "#[allow(unused)]" } else { "#[allow(warnings)]" };
         let deps = names.deps_module(index).map(|module| format!("\n{allow}\n{module}\n"));
         let deps = Text::at(text.origin(0), deps.unwrap_or_default());

@@ -26,7 +26,7 @@ pub struct Names {
 
 impl Names {
     pub fn new(crates: &[Crate], trees: &[Vec<Token>], places: &[Vec<Place>]) -> Self {
-        // The one new name at the root must capture nothing.
+        // The only new name at the root must differ from every name in the program.
         let words = places.iter().flatten().map(|place| place.token().text);
         let words = words.filter(|word| word.starts_with("crates"));
         let wrapper = unique("crates", &mut words.map(str::to_owned).collect());

@@ -1,5 +1,5 @@
-//! Edits what a module cannot say as a crate did: `crate`, `::dependency` and `extern crate`.
-//! Each is told by its keyword or punctuation, so no name has to be resolved.
+//! Rewrites the paths that change when a crate becomes a module: `crate`, `::dependency` and
+//! `extern crate`. Each has its own keyword or punctuation, so no name has to be resolved.
 
 use super::names::{macro_use, Names};
 use crate::bundle::{cfg::split, exports::Callers};
@@ -27,7 +27,7 @@ impl Paths<'_> {
                     if keyword.is("pub")
                         && matches!(&scope.inner[..], [only] if only.is("crate")) =>
                 {
-                    // It reaches no further than before, or other crates might see new methods.
+                    // It must not become more visible, or other crates might see new methods.
                     if let Some(root) = self.callers_root(place)? {
                         edits.replace(scope.range.clone(), format!("(in {root})"));
                     }

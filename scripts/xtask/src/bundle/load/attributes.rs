@@ -8,7 +8,7 @@ use crate::source::{comments::Comments, Edits, Text};
 use anyhow::Result;
 use std::{cell::LazyCell, collections::HashMap, ops::Range};
 
-/// Stricter lint levels would spread to other crates, or fail on a compiler of another age.
+/// Stricter lint levels would spread to other crates, or fail on an older or newer compiler.
 const STRICTER: &str = "deny forbid warn";
 const FOR_READERS: &str = "doc allow expect must_use deprecated rustfmt clippy diagnostic";
 
@@ -57,7 +57,7 @@ fn apply<'a>(content: &'a [Token<'a>], cfgs: Option<Cfgs>) -> Option<Vec<&'a [To
             None => Some(vec![content]),
         },
         ([name, list], Some(mut cfgs)) if name.is("cfg_attr") => {
-            // Only one file can stand in a module's place.
+            // A module can have only one file, so a condition on its `path` must be decided now.
             cfgs.leaves_system &= !split(&list.inner).any(|part| starts_with(part, "path ="));
             match cfgs.holds(&list.inner) {
                 Some(true) => {

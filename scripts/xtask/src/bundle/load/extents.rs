@@ -1,11 +1,11 @@
-//! How far the thing reaches that an attribute stands on, which only a parser knows.
+//! Finds the end of the code that an attribute applies to. That needs a parser.
 
 use std::collections::HashMap;
 use syn::{spanned::Spanned, visit, visit::Visit};
 
 /// The end of each item, statement, arm, field and variant, by the start of its attributes.
 ///
-/// There are none if the file does not parse. Then nothing is removed, and the compiler has its say.
+/// There are none if the file does not parse. Then nothing is removed, and the compiler reports the error.
 pub fn extents(text: &str) -> HashMap<usize, usize> {
     let mut extents = Extents(HashMap::new());
     if let Ok(file) = syn::parse_str(text) {

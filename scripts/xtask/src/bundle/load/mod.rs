@@ -25,7 +25,7 @@ const MAX_DEPTH: usize = 256;
 /// `index` is the crate's number in the bundle.
 pub fn load(krate: &Crate, index: usize, rustc: &Rustc) -> Result<Text> {
     let active = &[&rustc.judge_cfgs[..], &krate.cfgs].concat();
-    // A stand-in could not compile what is meant for the judge's system.
+    // If this system stands in for the judge's, it cannot compile code that is only for that one.
     let cfgs = Cfgs { active, leaves_system: krate.is_own() || rustc.stands_in() };
     let loader = Loader { krate, index, cfgs, depth: 0, declarers: &RefCell::default() };
     let root = krate.target.src_path.as_std_path();
@@ -178,7 +178,7 @@ impl Filling<'_> {
         Ok(())
     }
 
-    /// What names no file is left to the next stages, which know whose macro it is.
+    /// A call that names no file is left alone. A later stage knows whether it is the user's macro.
     fn include(&mut self, before: &[Token], call: &[Token], arguments: &Token) -> Result<()> {
         let Some(start) = start_of_std_macro(before, call) else { return Ok(()) };
         let folder = folder_of(&self.text.origin(start).file.path);

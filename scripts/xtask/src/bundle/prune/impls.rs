@@ -1,11 +1,12 @@
-//! Whose an impl is. Nothing refers to the impl of a trait, so it stays while its owners do.
+//! Finds the owners of an impl: its type and its trait. No code refers to a trait impl by name,
+//! so it is kept if all its owners are.
 
 use super::outline::{Kind, Node};
 use super::references::Reference;
 use crate::source::tokens::{extent, places, Place, Token};
 use std::ops::Range;
 
-/// `impl<..> TRAIT for TYPE`, wherever it is written. Bounds own nothing, and are left out.
+/// `impl<..> TRAIT for TYPE`, wherever it is written. Bounds are not owners, so they are left out.
 pub struct Header {
     pub start: usize,
     /// From the end of its generics to its body or its `where`.

@@ -1,4 +1,5 @@
-//! Has the compiler say which code refers to which item, by calling every item deprecated.
+//! Finds which code refers to which item. Every item is marked as deprecated, so the compiler
+//! warns of each use.
 
 use super::outline::{node_at, Kind, Node};
 use crate::rustc::english::{self, Used};

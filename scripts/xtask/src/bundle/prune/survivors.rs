@@ -1,4 +1,4 @@
-//! Adds to what is needed the imports that are in use, and the modules that they lead through.
+//! Decides what stays: the needed items, the imports in use, and the modules on their paths.
 
 use super::outline::{module_of, Kind, Node};
 use super::{needs::Needs, references::Reference, rules::Rules};

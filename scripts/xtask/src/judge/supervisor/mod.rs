@@ -1,6 +1,6 @@
 //! The process that starts one program, watches it, and leaves nothing of it running.
 //!
-//! This file is the same on every system. What only one of them can add is in `system`.
+//! This file is the same on every system. The parts that differ are in `system`.
 
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
