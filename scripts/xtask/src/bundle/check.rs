@@ -5,7 +5,7 @@ use super::{krate::Crate, lints};
 use crate::rustc::{code, english, forcing, primary_ranges, Compilation, Rustc};
 use crate::settings::Judge;
 use crate::source::{Edits, Text};
-use anyhow::{bail, Result};
+use anyhow::{anyhow, bail, Result};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use cargo_platform::Cfg;
 use std::collections::BTreeSet;
@@ -95,11 +95,9 @@ fn lint_name(diagnostic: &Diagnostic) -> &str {
     }
 }
 
-pub fn size(text: &Text, crates: &[Crate], rustc: &Rustc) -> Result<()> {
+/// The error for a bundle that is over the limit, with the share of each crate.
+pub fn too_large(text: &Text, crates: &[Crate], rustc: &Rustc) -> anyhow::Error {
     let Judge { name, source_limit, .. } = &rustc.judge;
-    if text.len() <= *source_limit {
-        return Ok(());
-    }
     let mut sizes: Vec<(usize, &Crate)> = crates.iter().map(|krate| (0, krate)).collect();
     text.shares().for_each(|(range, krate)| sizes[krate].0 += range.len());
     sizes.sort_by_key(|&(size, _)| std::cmp::Reverse(size));
@@ -108,5 +106,5 @@ pub fn size(text: &Text, crates: &[Crate], rustc: &Rustc) -> Result<()> {
     };
     let rows: String = sizes.iter().filter(|(size, _)| *size > 0).map(row).collect();
     let hint = stand_in_hint(rustc);
-    bail!("the bundle takes {} bytes, and {name} allows {source_limit}:{rows}{hint}", text.len())
+    anyhow!("the bundle takes {} bytes, and {name} allows {source_limit}:{rows}{hint}", text.len())
 }

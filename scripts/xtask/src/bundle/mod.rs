@@ -1,4 +1,20 @@
 //! Turns a binary crate and its dependencies into one file. [`bundle`] calls the stages in order.
+//!
+//! No stage prints a syntax tree. They all edit a [`Text`], which remembers where each byte was
+//! written. That is how errors and panics are traced back to the user's files.
+//!
+//! | Stage | What it does |
+//! |---|---|
+//! | `gather` | Decides which crates are inlined, and which are left out or left to the judge |
+//! | `load` | Joins each crate's files, and removes what `#[cfg]` and `#[test]` turn off |
+//! | `settle` | Writes in what only Cargo knows: features, `include_str!`, `env!` and `[lints]` |
+//! | `edition` | Chooses the edition, and applies rustc's own fixes to older crates |
+//! | `link` | Makes each library a module, and repairs the name clashes that this causes |
+//! | `prune` | Removes what is certainly not needed |
+//! | `layout` | Adds the header and the licence notices, and compacts downloaded crates |
+//! | `check` | Compiles the bundle as the judge does |
+//! | `system` | Warns of code that the judge's operating system may not have |
+//! | `save` | Writes the file |
 
 // The stages.
 mod check;
@@ -29,6 +45,7 @@ use anyhow::{Context, Result};
 use cargo_metadata::Edition;
 use exports::Callers;
 use krate::Crate;
+use layout::Squeeze;
 use std::io::{self, IsTerminal};
 use std::{path::PathBuf, process::ExitCode};
 
@@ -114,13 +131,12 @@ impl Program<'_> {
 
         self.progress.step("compiling");
         let (text, compilation) = self.lay_out_and_build(&text, rustc, &mut notes)?;
-        check::size(&text, crates, rustc)?;
         notes.extend(system::warnings(&text, crates, rustc)?);
         let (edition, supplied) = (rustc.edition, krate::supplied(crates));
         Ok(Bundle { text, compilation, edition, supplied, notes })
     }
 
-    /// Keeps the user's comments and indentation, unless the bundle fits only without them.
+    /// Changes as little of the user's layout as the source limit allows.
     fn lay_out_and_build(
         &self,
         text: &Text,
@@ -128,22 +144,26 @@ impl Program<'_> {
         notes: &mut Vec<String>,
     ) -> Result<(Text, Compilation)> {
         let Judge { name, source_limit, .. } = &rustc.judge;
-        let mut whole = layout::lay_out(text, false, &self.crates, self.problem, rustc)?;
-        if whole.len() <= *source_limit {
-            let compilation = check::build(&mut whole, &self.crates, rustc)?;
+        let (mut bundle, mut whole_size) = (Text::default(), None);
+        for squeeze in [Squeeze::Nothing, Squeeze::Comments, Squeeze::Libraries] {
+            bundle = layout::lay_out(text, squeeze, &self.crates, self.problem, rustc)?;
+            let fits = |bundle: &Text| bundle.len() <= *source_limit;
+            let built = fits(&bundle).then(|| check::build(&mut bundle, &self.crates, rustc));
+            let whole_size = *whole_size.get_or_insert(bundle.len());
             // Building can add a line, so the size is checked again.
-            if whole.len() <= *source_limit {
-                return Ok((whole, compilation));
+            let Some(compilation) = built.transpose()?.filter(|_| fits(&bundle)) else { continue };
+            if squeeze != Squeeze::Nothing {
+                notes.push(format!(
+                    "note: your comments and indentation are left out, since with them the bundle \
+                     takes {whole_size} bytes, and {name} allows {source_limit}"
+                ));
             }
+            if squeeze == Squeeze::Libraries {
+                notes.push("note: your libraries are compacted too, which is hard to read".into());
+            }
+            return Ok((bundle, compilation));
         }
-        notes.push(format!(
-            "note: your comments and indentation are left out, since with them the bundle takes \
-             {} bytes, and {name} allows {source_limit}",
-            whole.len()
-        ));
-        let mut squeezed = layout::lay_out(text, true, &self.crates, self.problem, rustc)?;
-        let compilation = check::build(&mut squeezed, &self.crates, rustc)?;
-        Ok((squeezed, compilation))
+        Err(check::too_large(&bundle, &self.crates, rustc))
     }
 }
 

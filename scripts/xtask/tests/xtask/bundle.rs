@@ -165,6 +165,17 @@ fn comments_go_only_when_the_bundle_would_not_fit() {
 }
 
 #[test]
+fn a_library_is_compacted_only_when_nothing_else_helps() {
+    let body = "n += 1 ;\n".repeat(7500);
+    let library = format!("pub fn run() {{ let mut n = 0;\n{body}print!(\"{{n}}\") }}");
+    let project = Project::with_library(&library, Libraries::Own);
+    let run = project.xtask(&["bundle", "app", "--judge", "codeforces"]).success();
+    assert_contains(stderr(&run), &["your libraries are compacted too"]);
+    assert_contains(stdout(&run), &["fn main() { culprit::run(); }", "n+=1;n+=1;"]);
+    project.command(project.compile(&stdout(&run))).assert().stdout("7500");
+}
+
+#[test]
 fn notices_follow_the_licence_expression() {
     let terms = |name: &str| spdx::license_id(name).unwrap().text();
     let mit = terms("MIT").replace("<year> <copyright holders>", "2020 The Culprit Project");

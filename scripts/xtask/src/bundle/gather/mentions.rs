@@ -21,16 +21,23 @@ impl Mentions {
     pub fn new(text: &Text) -> Result<Self> {
         let tokens = tokens::parse(text)?;
         let (mut mentions, mut end_of_import, mut makes_paths) = (Self::default(), 0, false);
+        let mut inside_import = 0..0;
         for place in tokens::places(&tokens) {
             let (token, word) = (place.token(), place.token().text.trim_start_matches("r#"));
             if token.is("use") || starts_with(place.rest, "extern crate") {
                 let import = place.rest.iter().take_while(|token| !token.is(";"));
                 end_of_import = import.last().map_or(0, |last| last.range.end);
+                // In `use std::{io, num}`, only the first word can be a crate.
+                if starts_with(place.rest, "use _ ::") && !place.rest[1].is("::") {
+                    inside_import = place.rest[2].range.end..end_of_import;
+                }
             }
             let is_in_path = token.range.start < end_of_import || starts_with(place.rest, "_ ::");
-            if token.kind == Kind::Variable {
+            if inside_import.contains(&token.range.start) || is_inside_a_path(&place) {
+                continue;
+            } else if token.kind == Kind::Variable {
                 makes_paths |= is_in_path && !token.is("$crate");
-            } else if token.kind != Kind::Word || is_inside_a_path(&place) {
+            } else if token.kind != Kind::Word {
                 continue;
             } else if ends_with(place.before, "macro_rules !") {
                 mentions.path_makers.insert(word.to_owned());
@@ -61,5 +68,5 @@ impl Mentions {
 
 /// Like `num` in `std::num::Wrapping`.
 fn is_inside_a_path(place: &Place) -> bool {
-    matches!(place.before, [.., root, colons] if colons.is("::") && root.is_among("std core crate self super"))
+    matches!(place.before, [.., root, colons] if colons.is("::") && root.kind == Kind::Word && root.is_name())
 }

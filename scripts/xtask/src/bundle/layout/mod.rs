@@ -10,18 +10,28 @@ use anyhow::Result;
 use licence::Notices;
 use spacing::Spacing;
 
-/// With `is_squeezed`, the user's own code loses its comments and indentation.
+/// How much of the user's own layout is given up. Downloaded crates are always compacted.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Squeeze {
+    Nothing,
+    /// The comments and the indentation.
+    Comments,
+    /// Those, and the libraries are compacted too.
+    Libraries,
+}
+
 pub fn lay_out(
     text: &Text,
-    is_squeezed: bool,
+    squeeze: Squeeze,
     crates: &[Crate],
     problem: &Problem,
     rustc: &Rustc,
 ) -> Result<Text> {
-    let spacing = |krate: &Crate| match krate.is_own() {
-        true if is_squeezed => Spacing::Lines,
-        true => Spacing::AsWritten,
-        false => Spacing::Compact,
+    let spacing = |krate: &Crate| match squeeze {
+        _ if !krate.is_own() => Spacing::Compact,
+        Squeeze::Nothing => Spacing::AsWritten,
+        Squeeze::Libraries if !krate.target.is_bin() => Spacing::Compact,
+        _ => Spacing::Lines,
     };
     let mut text = text.clone();
     text.apply(spacing::respace(&text, &crates.iter().map(spacing).collect::<Vec<_>>())?);
