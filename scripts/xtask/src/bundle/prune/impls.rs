@@ -23,12 +23,18 @@ pub fn headers(places: &[Place]) -> Vec<Header> {
 }
 
 fn header(place: &Place) -> Option<Header> {
-    let ends = |token: &Token| token.is_block() || token.is("where") || token.is(";");
-    let tokens = place.rest[1..].split(ends).next()?;
+    let tokens = &place.rest[1..];
+    // Inside `<..>`, a block is a constant, and not the body.
+    let ends = |(token, depth): (&Token, i32)| {
+        token.is_block() && depth <= 0 || token.is("where") || token.is(";")
+    };
+    let tokens =
+        &tokens[..tokens.iter().zip(depths(tokens)).position(ends).unwrap_or(tokens.len())];
     let tokens = &tokens[length_of_generics(tokens)..];
     let parts = tokens.splitn(2, |token| token.is("for"));
-    // `<A as B>::C`, `[u8; A::N]` and a macro may be types that have nothing to do with `A`.
-    let is_indirect = |it: &Place| ["as", ";", "!"].contains(&it.token().text);
+    // `<A as B>::C`, `[u8; A::N]`, `B<{ A::N }>` and a macro may be types that have nothing to do with `A`.
+    let is_indirect =
+        |it: &Place| ["as", ";", "!"].contains(&it.token().text) || it.token().is_block();
     let is_plain = |part: &&[Token]| !part.is_empty() && !places(part).iter().any(is_indirect);
     let path = tokens.split(|token| token.is("<") || token.is("for")).next()?;
     Some(Header {
@@ -40,16 +46,18 @@ fn header(place: &Place) -> Option<Header> {
     })
 }
 
-fn length_of_generics(tokens: &[Token]) -> usize {
-    let mut depth = 0;
-    for (index, token) in tokens.iter().enumerate() {
+/// How many `<` are open after each token.
+fn depths<'a>(tokens: &'a [Token]) -> impl Iterator<Item = i32> + 'a {
+    tokens.iter().enumerate().scan(0, |depth, (index, token)| {
         let is_arrow = index > 0 && tokens[index - 1].is("-");
-        depth += i32::from(token.is("<")) - i32::from(token.is(">") && !is_arrow);
-        if depth == 0 {
-            return index + usize::from(index > 0);
-        }
-    }
-    tokens.len()
+        *depth += i32::from(token.is("<")) - i32::from(token.is(">") && !is_arrow);
+        Some(*depth)
+    })
+}
+
+fn length_of_generics(tokens: &[Token]) -> usize {
+    let last = depths(tokens).position(|depth| depth == 0);
+    last.map_or(tokens.len(), |last| last + usize::from(last > 0))
 }
 
 impl Header {
