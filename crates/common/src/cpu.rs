@@ -2,7 +2,8 @@
 
 /// Runs `work` compiled for AVX2, BMI, LZCNT and POPCNT if this processor has them.
 ///
-/// Only inlined code uses those instructions, so mark the closure and its hot callees `#[inline(always)]`.
+/// Only inlined code uses those instructions, so mark the closure and the hot functions that it
+/// calls with `#[inline(always)]`.
 ///
 /// ```
 /// let bits = common::cpu::accelerated(

@@ -1,5 +1,6 @@
 //! Evaluates the features that loading had to leave: those inside macros, and those combined with
-//! a condition on the operating system. Each becomes `all()`, which is true, or `any()`, which is false.
+//! a condition on the operating system. Each becomes `all()`, which is true,
+//! or `any()`, which is false.
 
 use super::cfg::{atom, conditions, is_forwarded};
 use super::{exports::Callers, krate::Crate};

@@ -9,7 +9,8 @@ use crate::source::Text;
 use anyhow::{bail, Result};
 use std::collections::HashSet;
 
-/// Fails if such a function of crate `index` uses a name that some crate also gives to a module or a type.
+/// Fails if such a function of crate `index` uses a name
+/// that some crate also gives to a module or a type.
 pub fn refuse(index: usize, all: &[Vec<Place>], text: &Text, names: &Names) -> Result<()> {
     let places = &all[index];
     let modules = places.iter().filter(|place| starts_with(place.rest, "mod _ _"));

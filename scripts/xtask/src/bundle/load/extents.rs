@@ -5,7 +5,8 @@ use syn::{spanned::Spanned, visit, visit::Visit};
 
 /// The end of each item, statement, arm, field and variant, by the start of its attributes.
 ///
-/// There are none if the file does not parse. Then nothing is removed, and the compiler reports the error.
+/// There are none if the file does not parse. Then nothing is removed,
+/// and the compiler reports the error.
 pub fn extents(text: &str) -> HashMap<usize, usize> {
     let mut extents = Extents(HashMap::new());
     if let Ok(file) = syn::parse_str(text) {
