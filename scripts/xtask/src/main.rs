@@ -11,6 +11,7 @@ mod scratch;
 mod settings;
 mod source;
 mod supplied;
+mod toolchain;
 mod workspace;
 
 use anyhow::Result;

@@ -53,8 +53,7 @@ pub fn run(manifest: Option<&Path>, Options { name, judge }: &Options) -> Result
          1. Solve it in {main}, and set its limits in {manifest}.\n  \
          2. Save the samples in {samples}, as 1.in, 1.out and so on.\n  \
          3. After each edit: {tool} judge {name} --quick\n  \
-         4. Before you submit: {tool} judge {name}\n  \
-         5. {tool} bundle {name} -o Main.rs\n"
+         4. Judge the submission, and save it: {tool} judge {name} -o Main.rs\n"
     ))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -3,7 +3,7 @@
 use anyhow::{ensure, Context, Result};
 use cargo_metadata::{semver::Version, Edition, Package};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{json, Value};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// `[workspace.metadata]`, over the built-in defaults.
@@ -12,7 +12,6 @@ use std::collections::{BTreeMap, BTreeSet};
 pub struct Tables {
     default_judge: String,
     judges: BTreeMap<String, Judge>,
-    pub languages: BTreeMap<String, Language>,
 }
 
 /// `[workspace.metadata.judges.NAME]`
@@ -32,15 +31,21 @@ pub struct Judge {
     pub source_limit: usize,
     /// The stack that the local judge gives Rust programs on Windows, if not the memory limit.
     pub stack_mb: Option<u64>,
+    /// Whether its rules forbid code that is made hard to read.
+    #[serde(default)]
+    pub forbids_obfuscation: bool,
     /// The crates that a bundle may use without carrying them.
     #[serde(default)]
     pub crates: Vec<SuppliedCrate>,
+    /// `[workspace.metadata.languages]`, with this judge's own changes.
+    #[serde(default)]
+    pub languages: BTreeMap<String, Language>,
     /// The crate names that are in scope there. A shorter list in a workspace takes none away.
     #[serde(skip)]
     pub names_in_scope: BTreeSet<String>,
 }
 
-/// A crate from crates.io that a judge supplies.
+/// A crate that Cargo builds: one from crates.io that a judge supplies, or one that may not be needed.
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SuppliedCrate {
@@ -50,11 +55,14 @@ pub struct SuppliedCrate {
     #[serde(default)]
     pub features: BTreeSet<String>,
     /// Its name in code, if that is not the package's name.
-    library: Option<String>,
+    pub library: Option<String>,
+    /// For a crate that only waits outside the bundle, the keys of a dependency on it.
+    #[serde(skip)]
+    pub outside: Option<String>,
 }
 
 /// `[workspace.metadata.languages.NAME]`
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Language {
     pub title: String,
@@ -64,7 +72,10 @@ pub struct Language {
     /// It is run in that folder, unless it is empty.
     #[serde(default)]
     pub compile: Vec<String>,
-    /// `{folder}` stands for that folder, `{memory}` for the memory limit in megabytes, and
+    /// More arguments of `compile` for a generator or a reference. `{source}` is the folder it is in.
+    #[serde(default)]
+    pub neighbours: Vec<String>,
+    /// `{folder}` stands for the copy's folder, `{memory}` for the memory limit in megabytes, and
     /// `{memory/4}` for a quarter of that.
     pub run: Vec<String>,
     /// The words on stderr by which its runtime reports that it has reached that limit.
@@ -80,11 +91,12 @@ pub struct Language {
 #[derive(Clone, Copy, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Allowance {
-    pub times: f64,
+    pub times: Option<f64>,
+    #[serde(default)]
     pub plus: u64,
 }
 
-/// `[package.metadata.judge]`
+/// `[package.metadata.judge]`, under the table `bin.NAME` that it has for one binary.
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields, default)]
 pub struct Settings {
@@ -93,6 +105,7 @@ pub struct Settings {
     pub time_limit_ms: u64,
     pub memory_limit_mb: u64,
     pub compare: Comparison,
+    pub ignore_case: bool,
     pub tolerance: Option<f64>,
     pub checker: Option<String>,
     pub default_features: bool,
@@ -108,9 +121,19 @@ pub enum Comparison {
 
 impl Tables {
     pub fn new(metadata: &Value) -> Result<Self> {
-        let mut tables: Value = toml::from_str(include_str!("defaults.toml"))?;
-        let built_in = Self::deserialize(&tables)?;
+        let defaults: Value = toml::from_str(include_str!("defaults.toml"))?;
+        let mut tables = defaults.clone();
         overlay(&mut tables, metadata);
+        for (name, judge) in
+            tables.get_mut("judges").and_then(Value::as_object_mut).into_iter().flatten()
+        {
+            let mut languages = Value::Null;
+            for source in [&defaults, metadata] {
+                overlay(&mut languages, &source["languages"]);
+                overlay(&mut languages, &source["judges"][name]["languages"]);
+            }
+            overlay(judge, &json!({ "languages": languages }));
+        }
         let mut tables =
             Self::deserialize(tables).context("cannot read the tables in [workspace.metadata]")?;
         for (name, judge) in &mut tables.judges {
@@ -119,16 +142,17 @@ impl Tables {
                 judge.editions = [pinned].into();
             }
             ensure!(!judge.editions.is_empty(), "the judge `{name}` needs `editions` or `edition`");
-            let known = built_in.judges.get(name).into_iter().flat_map(|it| &it.crates);
-            judge.names_in_scope = known.chain(&judge.crates).map(SuppliedCrate::library).collect();
+            let known = Vec::deserialize(&defaults["judges"][name]["crates"]).unwrap_or_default();
+            judge.names_in_scope =
+                known.iter().chain(&judge.crates).map(SuppliedCrate::library).collect();
         }
         Ok(tables)
     }
 
-    pub fn judge(&self, name: Option<&str>) -> Result<Judge> {
+    pub fn judge(&self, name: Option<&str>) -> Result<&Judge> {
         let name = name.unwrap_or(&self.default_judge);
         let known = self.judges.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
-        let judge = self.judges.get(name).cloned();
+        let judge = self.judges.get(name);
         judge.with_context(|| format!("no judge is named `{name}`; known: {known}"))
     }
 }
@@ -164,10 +188,24 @@ fn overlay(base: &mut Value, changes: &Value) {
 }
 
 impl Settings {
-    pub fn of(package: &Package) -> Result<Self> {
+    /// `names` are those that the binary goes by. The table for a later one wins.
+    pub fn of(package: &Package, names: [&str; 2]) -> Result<Self> {
         let read = || -> Result<Self> {
-            let settings =
-                Option::<Self>::deserialize(&package.metadata["judge"])?.unwrap_or_default();
+            let mut table = package.metadata["judge"].clone();
+            let binaries =
+                table.as_object_mut().and_then(|it| it.remove("bin")).unwrap_or(json!({}));
+            ensure!(binaries.is_object(), "`bin` must hold a table for each binary");
+            for own in names.map(|name| &binaries[name]) {
+                // These exclude each other, so either one replaces both.
+                if ["tolerance", "checker"].iter().any(|key| !own[key].is_null()) {
+                    table
+                        .as_object_mut()
+                        .into_iter()
+                        .for_each(|it| it.retain(|key, _| key != "tolerance" && key != "checker"));
+                }
+                overlay(&mut table, own);
+            }
+            let settings = Option::<Self>::deserialize(table)?.unwrap_or_default();
             if let Some(tolerance) = settings.tolerance {
                 ensure!(tolerance >= 0.0, "`tolerance` cannot be negative");
                 ensure!(settings.checker.is_none(), "give `tolerance` or `checker`, not both");
@@ -187,6 +225,7 @@ impl Default for Settings {
             time_limit_ms: 2000,
             memory_limit_mb: 256,
             compare: Comparison::Lines,
+            ignore_case: false,
             tolerance: None,
             checker: None,
             default_features: true,

@@ -1,12 +1,23 @@
 //! Builds the crates that a judge supplies, so that a program compiles here as it does there.
+//! Crates that wait outside a bundle are built in the same way.
 
-use crate::rustc::Rustc;
+use crate::rustc::{Rustc, SOURCE_FILE};
 use crate::settings::{Judge, SuppliedCrate};
-use crate::{process::stdout_of, scratch, workspace::Workspace};
-use anyhow::{ensure, Context, Result};
-use cargo_metadata::{Message, TargetKind};
+use crate::workspace::{folder_of, Workspace};
+use crate::{process::Build, scratch};
+use anyhow::{anyhow, ensure, Context, Result};
+use cargo_metadata::Artifact;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::{fs, path::PathBuf};
+use std::{env::consts::DLL_EXTENSION, fs, path::PathBuf};
+
+/// These outrank the user's own settings of Cargo, which the judge does not have.
+const PROFILE: [&str; 5] = [
+    "panic='unwind'",
+    "lto=false",
+    "opt-level=3",
+    "debug-assertions=false",
+    "overflow-checks=false",
+];
 
 /// The judge's crates that a file of Rust code seems to use.
 pub fn named_in(code: &str, judge: &Judge) -> Vec<SuppliedCrate> {
@@ -19,47 +30,55 @@ pub fn named_in(code: &str, judge: &Judge) -> Vec<SuppliedCrate> {
     judge.crates.iter().filter(is_named).cloned().collect()
 }
 
-/// Puts all of the judge's names in scope. The crates in `used` are real, and the rest are empty.
-pub fn put_in_scope(
-    rustc: &mut Rustc,
-    used: &[SuppliedCrate],
-    workspace: &Workspace,
-) -> Result<()> {
-    rustc.libraries.clear();
+/// Puts all of the judge's names in scope, each as an empty crate.
+pub fn add_names(rustc: &mut Rustc) -> Result<()> {
     if rustc.judge.names_in_scope.is_empty() {
         return Ok(());
     }
     let empty = scratch::folder()?.keep().join("libempty.rlib");
-    let flags = ["--crate-type=rlib", "--crate-name=empty", "-o", &empty.to_string_lossy()];
+    let flags =
+        ["--crate-type=rlib", "--crate-name=empty", SOURCE_FILE, "-o", &empty.to_string_lossy()];
     let compilation = rustc.compile(b"", &flags.map(str::to_owned))?;
     ensure!(compilation.succeeded, "rustc cannot compile an empty library");
     let names = rustc.judge.names_in_scope.iter();
-    rustc.libraries.extend(names.map(|name| (name.clone(), empty.clone())));
-    if !used.is_empty() {
-        let judge = rustc.judge.name.clone();
-        build(rustc, used, workspace).with_context(|| {
-            format!(
-                "cannot build the crates that {judge} supplies; to bundle your own copies, write \
-                 `judges.{judge}.crates = []` in [workspace.metadata]"
-            )
-        })?;
-    }
+    rustc.libraries.extend(names.map(|name| (name.clone(), vec![empty.clone()])));
     Ok(())
 }
 
-/// Has Cargo build the judge's own versions, as the dependencies of an empty package.
-fn build(rustc: &mut Rustc, used: &[SuppliedCrate], workspace: &Workspace) -> Result<()> {
+/// Puts the real crates behind the names of those that are `used`.
+pub fn add_crates(rustc: &mut Rustc, used: &[SuppliedCrate], workspace: &Workspace) -> Result<()> {
+    let judge = rustc.judge.name.clone();
+    build(rustc, &["build"], used, workspace).map_err(|error| {
+        anyhow!(
+            "cannot build the crates that {judge} supplies; to bundle your own copies, write \
+             `judges.{judge}.crates = []` in [workspace.metadata]: {error:#}"
+        )
+    })
+}
+
+/// Has Cargo do its `task` on an empty package that depends on `crates`, and puts them in scope.
+pub fn build(
+    rustc: &mut Rustc,
+    task: &[&str],
+    crates: &[SuppliedCrate],
+    workspace: &Workspace,
+) -> Result<()> {
+    if crates.is_empty() {
+        return Ok(());
+    }
     let target_folder = PathBuf::from(workspace.metadata.target_directory.join("judge-crates"));
-    let mut manifest = "package = { name = 'judge', edition = '2021', resolver = '2' }\n\
-                        lib.path = 'lib.rs'\n[workspace]\n[dependencies]\n"
+    let mut manifest = "package = { name = 'judge', version = '0.0.0', edition = '2021' }\n\
+                        lib.path = 'lib.rs'\n[workspace]\nresolver = '2'\n[dependencies]\n"
         .to_owned();
-    for SuppliedCrate { name, version, features, .. } in used {
-        let features = Vec::from_iter(features);
-        manifest += &format!("{name} = {{ version = '={version}', features = {features:?} }}\n");
+    for krate @ SuppliedCrate { name, version, features, outside, .. } in crates {
+        let (key, features) = (krate.library(), Vec::from_iter(features));
+        let source = outside.clone().unwrap_or(format!("version = '={version}'"));
+        manifest +=
+            &format!("{key} = {{ package = '{name}', {source}, features = {features:?} }}\n");
     }
     // A folder for each manifest keeps its lock file, so that only the first run needs a network.
     let mut hasher = DefaultHasher::new();
-    manifest.hash(&mut hasher);
+    (&manifest, rustc.toolchain.minor).hash(&mut hasher);
     let package = target_folder.join(format!("{:x}", hasher.finish()));
     if !package.join("Cargo.toml").exists() {
         fs::create_dir_all(&package)?;
@@ -70,29 +89,29 @@ fn build(rustc: &mut Rustc, used: &[SuppliedCrate], workspace: &Workspace) -> Re
         fs::write(package.join("Cargo.toml"), manifest)?;
     }
 
-    let mut cargo = workspace.cargo("build");
-    cargo.args([
-        "--release",
-        "--message-format=json-render-diagnostics",
-        "--target",
-        &rustc.target,
-    ]);
+    let mut cargo = rustc.toolchain.cargo(task[0], &workspace.folder);
+    cargo.args(&task[1..]).args(["--release", "--target", &rustc.target]);
+    cargo.args(PROFILE.map(|setting| format!("--config=profile.release.{setting}")));
     cargo.arg("--manifest-path").arg(package.join("Cargo.toml"));
-    cargo.arg("--target-dir").arg(&target_folder).env("RUSTC", &rustc.program);
-    let target_folders = [target_folder.join(&rustc.target), target_folder];
-    rustc.library_folders = Vec::from(target_folders.map(|it| it.join("release").join("deps")));
-    for message in Message::parse_stream(stdout_of(&mut cargo)?.as_bytes()) {
-        let Message::CompilerArtifact(artifact) = message? else { continue };
-        let (file, target) = (PathBuf::from(&artifact.filenames[0]), &artifact.target);
+    cargo.arg("--target-dir").arg(&target_folder).env("RUSTC", &rustc.toolchain.rustc);
+    let cfgs = rustc.judge.flags.windows(2).filter(|pair| pair[0] == "--cfg").flatten();
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", Vec::from_iter(cfgs.cloned()).join("\x1f"));
+    let build = Build::run(&mut cargo, &[])?;
+    let is_library = |it: &&Artifact| !it.target.is_custom_build() && it.target.name != "judge";
+    let libraries = build.success()?.artifacts.iter().filter(is_library);
+    rustc.library_folders.extend(libraries.clone().flat_map(|it| &it.filenames).map(folder_of));
+    for krate @ SuppliedCrate { name, version, .. } in crates {
+        let ids = [format!("#{name}@{version}"), format!("/{name}#{version}")];
+        let copies =
+            libraries.clone().filter(|it| ids.iter().any(|id| it.package_id.repr.ends_with(id)));
         // A build script may use a second copy, compiled for this machine.
-        let is_for_the_program =
-            file.starts_with(&rustc.library_folders[0]) || target.is_kind(TargetKind::ProcMacro);
-        let is_meant = |it: &SuppliedCrate| {
-            artifact.package_id.repr.ends_with(&format!("#{}@{}", it.name, it.version))
+        let copy = copies.max_by_key(|it| it.filenames[0].as_str().matches(&rustc.target).count());
+        let files =
+            copy.with_context(|| format!("Cargo built no library for `{name}`"))?.filenames.iter();
+        let is_code = |file: &PathBuf| {
+            file.extension().is_some_and(|it| it == "rlib" || it == "rmeta" || it == DLL_EXTENSION)
         };
-        if let Some(krate) = used.iter().find(|it| is_for_the_program && is_meant(it)) {
-            rustc.libraries.insert(krate.library(), file);
-        }
+        rustc.libraries.insert(krate.library(), files.map(PathBuf::from).filter(is_code).collect());
     }
     Ok(())
 }

@@ -1,14 +1,18 @@
 //! The workspace, and the binaries in it that can be submitted.
 
 use crate::settings::{Judge, Settings, Tables};
-use anyhow::{bail, Result};
+use crate::{print, process::stdout_of, toolchain::Toolchain};
+use anyhow::{bail, ensure, Result};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::{env, fs, process::Command};
 
 pub struct Workspace {
     pub metadata: Metadata,
     pub tables: Tables,
+    pub toolchain: Toolchain,
+    /// Where Cargo runs, so that it finds the same toolchain and settings as it does for the user.
+    pub folder: PathBuf,
 }
 
 /// A binary that can be submitted.
@@ -24,19 +28,31 @@ type Binary<'a> = (&'a Package, &'a Target);
 
 impl Workspace {
     pub fn load(manifest: Option<&Path>) -> Result<Self> {
-        let mut command = MetadataCommand::new();
+        let folder = folder_of(path::absolute(manifest.unwrap_or("Cargo.toml".as_ref()))?);
+        ensure!(folder.is_dir(), "there is no folder {}", shown(&folder));
+        let toolchain = Toolchain::of(&folder)?.at_least(70, "this tool")?;
+        let mut cargo = toolchain.cargo("metadata", &folder);
         if let Some(manifest) = manifest {
-            command.manifest_path(manifest);
+            cargo.arg("--manifest-path").arg(path::absolute(manifest)?);
         }
-        let metadata = command.no_deps().exec()?;
-        Ok(Self { tables: Tables::new(&metadata.workspace_metadata)?, metadata })
+        let metadata =
+            MetadataCommand::parse(stdout_of(cargo.args(["--format-version=1", "--no-deps"]))?)?;
+        metadata.packages.iter().for_each(warn_of_stray_tables);
+        Ok(Self { tables: Tables::new(&metadata.workspace_metadata)?, metadata, toolchain, folder })
     }
 
     /// A Cargo command on this workspace.
     pub fn cargo(&self, task: &str) -> Command {
-        let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-        command.args([task, "--color=never"]).current_dir(&self.metadata.workspace_root);
-        command
+        self.toolchain.cargo(task, &self.folder)
+    }
+
+    /// Binaries of one name overwrite each other in Cargo's folder. No other run of this tool builds
+    /// one until the result is dropped.
+    pub fn lock(&self) -> Result<fs::File> {
+        fs::create_dir_all(&self.metadata.target_directory)?;
+        let file = fs::File::create(self.metadata.target_directory.join("judge.lock"))?;
+        file.lock()?;
+        Ok(file)
     }
 
     /// Finds a binary by its name, its file, `PACKAGE/NAME`, or its package's name or folder.
@@ -65,9 +81,10 @@ impl Workspace {
             Some(found) => self.problem_of(found[0]),
             None => match matches.iter().find(|found| !found.is_empty()) {
                 Some(found) => bail!("`{name}` is ambiguous; name one of: {}", names(found)),
-                None => {
-                    bail!("`{name}` does not name a problem; known: {}", names(&binaries))
+                None if binaries.is_empty() => {
+                    bail!("there is no binary here; write a `src/main.rs`")
                 }
+                None => bail!("`{name}` does not name a problem; known: {}", names(&binaries)),
             },
         }
     }
@@ -79,7 +96,7 @@ impl Workspace {
     }
 
     /// The judge that the command line names, or else the package's, or else the workspace's.
-    pub fn judge(&self, name: Option<&str>, problem: &Problem) -> Result<Judge> {
+    pub fn judge(&self, name: Option<&str>, problem: &Problem) -> Result<&Judge> {
         self.tables.judge(name.or(problem.settings.default_judge.as_deref()))
     }
 
@@ -109,7 +126,12 @@ impl Workspace {
 
     fn problem_of<'a>(&self, (package, binary): Binary<'a>) -> Result<Problem<'a>> {
         let name = self.name_of((package, binary));
-        Ok(Problem { name, package, binary, settings: Settings::of(package)? })
+        Ok(Problem {
+            name,
+            package,
+            binary,
+            settings: Settings::of(package, [short_name(binary), &binary.name])?,
+        })
     }
 
     fn name_of(&self, (package, binary): Binary) -> String {
@@ -134,15 +156,37 @@ impl Problem<'_> {
     /// The flags that choose its package, with the features that its judge table asks for.
     pub fn cargo_flags(&self) -> Vec<String> {
         let features = self.settings.features.join(",");
-        let flags = ["--package", &self.package.id.repr, "--features", &features].into_iter();
+        let package = package_flag(self.package);
+        let flags = [&package, "--features", &features].into_iter();
         let no_default = (!self.settings.default_features).then_some("--no-default-features");
         flags.chain(no_default).map(str::to_owned).collect()
+    }
+}
+
+/// Chooses `package` on Cargo's command line. Before 1.77, an id has spaces and is not taken there.
+pub fn package_flag(package: &Package) -> String {
+    match package.id.repr.contains(' ') {
+        true => format!("--package={}@{}", package.name, package.version),
+        false => format!("--package={}", package.id),
     }
 }
 
 /// Whether it is the binary that its package is about, and the others are helpers.
 pub fn is_main((package, binary): Binary) -> bool {
     *package.default_run.as_ref().unwrap_or(&package.name) == binary.name
+}
+
+fn warn_of_stray_tables(package: &Package) {
+    let is_named = |name: &str| {
+        package.targets.iter().any(|it| it.is_bin() && (it.name == name || short_name(it) == name))
+    };
+    let names = package.metadata["judge"]["bin"].as_object().into_iter().flat_map(|it| it.keys());
+    for name in names.filter(|name| !is_named(name)) {
+        print::aside(format!(
+            "warning: [package.metadata.judge.bin.{name}] names no binary of `{}`",
+            package.name
+        ));
+    }
 }
 
 /// `a` for the binary in `a.rs`, whatever it is called.

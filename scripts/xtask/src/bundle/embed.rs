@@ -8,6 +8,9 @@ use anyhow::{bail, Context, Result};
 use proc_macro2::Literal;
 use std::{fs, path::Path};
 
+/// Starts the message of each `compile_error!` that [`embed`] writes.
+pub const NOT_EMBEDDED: &str = "not embedded: ";
+
 /// What cannot be embedded becomes a `compile_error!`, which matters only if it is ever expanded.
 pub fn embed(text: &Text, places: &[Place], krate: &Crate, edits: &mut Edits) {
     let definitions = places.iter().filter(|place| starts_with(place.rest, "macro_rules ! _"));
@@ -20,7 +23,9 @@ pub fn embed(text: &Text, places: &[Place], krate: &Crate, edits: &mut Edits) {
         }
         let file = &text.origin(start).file.path;
         let Some(value) = expand(name, &arguments.inner, file, krate).transpose() else { continue };
-        let refusal = |error: anyhow::Error| format!("compile_error!({:?})", format!("{error:#}"));
+        let refusal = |error: anyhow::Error| {
+            format!("compile_error!({:?})", format!("{NOT_EMBEDDED}{error:#}"))
+        };
         edits.replace(start..arguments.range.end, value.unwrap_or_else(refusal));
     }
 }
@@ -38,7 +43,7 @@ fn expand(name: &str, arguments: &[Token], file: &Path, krate: &Crate) -> Result
     let argument = || fixed_string(arguments, krate).with_context(|| format!("in `{name}!`"));
     let bytes = || {
         let path = folder_of(file).join(argument()?);
-        fs::read(&path).with_context(|| format!("cannot read {}", path.display()))
+        fs::read(krate.reading(&path)).with_context(|| format!("cannot read {}", path.display()))
     };
     Ok(Some(match name {
         // Those that could be read are already gone.

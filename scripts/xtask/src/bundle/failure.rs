@@ -1,35 +1,43 @@
 //! Explains why a program does not compile, at the files that the user wrote.
 
-use super::krate::Crate;
-use crate::rustc::{english, primary_ranges, Compilation, DoesNotCompile, Rustc};
+use super::{embed::NOT_EMBEDDED, krate::Crate};
+use crate::rustc::{primary_ranges, Compilation, DoesNotCompile, Rustc};
 use crate::source::{report::render, Text};
+use anyhow::Error;
 use cargo_metadata::diagnostic::Diagnostic;
 
 const SHOWN_ERRORS: usize = 5;
 
-pub fn failure(
-    compilation: &Compilation,
-    text: &Text,
-    crates: &[Crate],
-    rustc: &Rustc,
-) -> anyhow::Error {
-    let errors = Vec::from_iter(compilation.errors().filter(|it| !english::is_summary(it)));
-    if let Some(refusal) = errors.iter().find_map(|it| procedural_macro(it, text, crates, rustc)) {
-        return anyhow::Error::msg(refusal);
+pub fn failure(compilation: &Compilation, text: &Text, crates: &[Crate], rustc: &Rustc) -> Error {
+    let errors = Vec::from_iter(compilation.errors());
+    let known = |error: &Diagnostic| {
+        not_embedded(error, text, crates).or_else(|| procedural_macro(error, text, crates, rustc))
+    };
+    if let Some(refusal) = errors.iter().copied().find_map(known) {
+        return refusal;
     }
     let first = errors.iter().flat_map(|error| primary_ranges(error)).next();
     let krate = &crates[first.map_or(0, |range| text.crate_at(range.start))];
-    let mut message = format!("cannot bundle `{krate}`: it does not compile");
+    let mut message = "it does not compile".to_owned();
     if krate.target.edition != rustc.edition {
         message += &format!(" ({})", edition_gap(krate, rustc));
     }
-    for error in errors.iter().take(SHOWN_ERRORS) {
-        message += &format!("\n\n{}", render(error, text).trim_end());
+    message += &(listed(compilation, text) + &stand_in_hint(rustc));
+    // A download compiles under Cargo, so an error in it is the tool's failure and not the user's.
+    match krate.is_own() {
+        true => Error::new(DoesNotCompile(message)).context(krate.culprit()),
+        false => krate.refusal(message),
     }
-    if errors.len() > SHOWN_ERRORS {
-        message += &format!("\n\nand {} more errors", errors.len() - SHOWN_ERRORS);
+}
+
+/// The first errors, each after a blank line.
+pub fn listed(compilation: &Compilation, text: &Text) -> String {
+    let shown = compilation.errors().take(SHOWN_ERRORS);
+    let list: String = shown.map(|it| format!("\n\n{}", render(it, text).trim_end())).collect();
+    match compilation.errors().skip(SHOWN_ERRORS).count() {
+        0 => list,
+        more => format!("{list}\n\nand {more} more errors"),
     }
-    DoesNotCompile(message + &stand_in_hint(rustc)).into()
 }
 
 pub fn edition_gap(krate: &Crate, rustc: &Rustc) -> String {
@@ -50,13 +58,20 @@ pub fn stand_in_hint(rustc: &Rustc) -> String {
     }
 }
 
+/// The refusal, if `error` is a `compile_error!` that stands for a file or a variable.
+fn not_embedded(error: &Diagnostic, text: &Text, crates: &[Crate]) -> Option<Error> {
+    let origin = text.origin(primary_ranges(error).next()?.start);
+    let reason = error.message.strip_prefix(NOT_EMBEDDED)?;
+    Some(crates[origin.file.krate].refusal(format!("{origin}: {reason}")))
+}
+
 /// The refusal, if `error` comes from using the stand-in for a procedural macro.
 fn procedural_macro(
     error: &Diagnostic,
     text: &Text,
     crates: &[Crate],
     rustc: &Rustc,
-) -> Option<String> {
+) -> Option<Error> {
     let (range, name, owner) = primary_ranges(error).find_map(|range| {
         let path = text.get(range.clone())?.split('!').next()?;
         let written = path.rsplit("::").next()?.trim();
@@ -67,13 +82,12 @@ fn procedural_macro(
             .iter()
             .find_map(|it| Some((range.clone(), it.procedural_macros.iter().find(is_it)?, it)))
     })?;
-    Some(format!(
-        "cannot bundle `{}`: {}: `{name}` is a procedural macro, which has to run inside the \
-         compiler. It comes from {}. Write the code without this macro, or use a version of the \
-         crate that {} supplies, if there is one.",
-        crates[text.crate_at(range.start)],
+    let user = Crate { chain: owner.chain.clone(), ..crates[text.crate_at(range.start)].clone() };
+    Some(user.refusal(format!(
+        "{}: `{name}` is a procedural macro, which has to run inside the compiler. It comes from \
+         {}. Write the code without this macro, or use a crate that {} supplies, if there is one.",
         text.origin(range.start),
         owner.chain,
         rustc.judge.name
-    ))
+    )))
 }

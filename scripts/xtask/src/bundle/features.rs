@@ -3,14 +3,16 @@
 //! or `any()`, which is false.
 
 use super::cfg::{atom, conditions, is_forwarded};
-use super::{exports::Callers, krate::Crate};
+use super::{callers::Callers, krate::Crate};
+use crate::rustc::{english::is_about_cfg, forcing, primary_ranges, Compilation};
 use crate::source::tokens::{extent, invocation, starts_with, Place, Token};
 use crate::source::{Edits, Text};
-use anyhow::{ensure, Result};
+use anyhow::Result;
+use cargo_platform::Cfg;
 use std::collections::BTreeSet;
 
 /// `text` and `places` are those of crate `index`.
-pub fn settle(
+pub fn evaluate(
     index: usize,
     text: &Text,
     places: &[Place],
@@ -30,18 +32,43 @@ pub fn settle(
             let callers = callers.of(index, place);
             let (on, off): (Vec<_>, Vec<_>) =
                 callers.iter().map(|&at| &crates[at]).partition(|it| it.cfgs.contains(&cfg));
-            ensure!(
-                on.is_empty() || off.is_empty(),
-                "cannot bundle `{}`: {}: `{cfg}` holds where `{}` invokes this macro, and not \
-                     where `{}` does. Define the macro twice, each under a `#[cfg]`, or set the \
-                     feature alike in both crates",
-                crates[index],
-                text.origin(tokens[0].range.start),
-                on[0],
-                off[0],
-            );
+            if let ([on, ..], [off, ..]) = (&on[..], &off[..]) {
+                return Err(crates[index].refusal(format!(
+                    "{}: `{cfg}` holds where `{on}` invokes this macro, and not where `{off}` does. \
+                     Define the macro twice, each under a `#[cfg]`, or set the feature alike in \
+                     both crates",
+                    text.origin(tokens[0].range.start),
+                )));
+            }
             if !on.is_empty() || starts_with(tokens, "feature =") {
                 edits.replace(extent(tokens), if on.is_empty() { "any()" } else { "all()" });
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The flags under which [`refuse_open`] learns what it needs.
+pub fn flags() -> Vec<String> {
+    [forcing(["unexpected_cfgs"]), vec!["--check-cfg=cfg(feature,values())".to_owned()]].concat()
+}
+
+/// Fails where the compiler has evaluated a condition that only Cargo would have set.
+pub fn refuse_open(compilation: &Compilation, text: &Text, crates: &[Crate]) -> Result<()> {
+    for lint in compilation.named("unexpected_cfgs") {
+        let is_meant = |cfg: &&Cfg| match cfg {
+            Cfg::Name(key) => is_about_cfg(lint, key.as_str()),
+            Cfg::KeyPair(key, value) => {
+                is_about_cfg(lint, key.as_str()) || is_about_cfg(lint, value)
+            }
+        };
+        for origin in primary_ranges(lint).map(|range| text.origin(range.start)) {
+            let krate = &crates[origin.file.krate];
+            if let Some(cfg) = krate.cfgs.iter().find(is_meant) {
+                return Err(krate.refusal(format!(
+                    "{origin}: a macro takes a condition or the name of a feature as an argument, \
+                     and only Cargo can evaluate `{cfg}`; write the `#[cfg]` out in full"
+                )));
             }
         }
     }

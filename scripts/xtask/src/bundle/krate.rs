@@ -1,27 +1,43 @@
 //! One crate of a bundle. Stages refer to crates by index: 0 is the binary.
 
 use crate::settings::SuppliedCrate;
-use anyhow::Result;
+use anyhow::{Error, Result};
 use cargo_metadata::{Package, Target};
 use cargo_platform::Cfg;
-use std::{collections::BTreeMap, fmt, path::PathBuf};
+use std::path::{Path, PathBuf};
+use std::{cell::RefCell, collections::BTreeMap, fmt, rc::Rc};
+
+/// Starts the name under which a crate is in scope while it waits outside the bundle.
+pub const OUTSIDE: &str = "waiting_outside_";
 
 #[derive(Clone)]
 pub struct Crate {
     pub package: Package,
     pub target: Target,
+    /// Whether it is in the problem's own package.
+    pub is_home: bool,
     /// Its features, and what its build script sets.
     pub cfgs: Vec<Cfg>,
     /// The environment variables that its build script sets.
     pub script_variables: Vec<String>,
     /// The index of each crate that it uses, by the name it uses.
     pub externs: BTreeMap<String, usize>,
-    /// The judge's crates that it uses, by the name it uses, with the features that it asks for.
+    /// The crates that it uses and Cargo builds, by the name it uses, with the features it asks for.
     pub supplied: BTreeMap<String, SuppliedCrate>,
     /// The packages that lead to it from the binary, like `app -> rand -> libc`.
     pub chain: String,
     /// If it is a procedural macro crate, the names of its macros.
     pub procedural_macros: Vec<String>,
+    /// The files that were read for it. All its clones share this list.
+    pub files: Rc<RefCell<Vec<PathBuf>>>,
+}
+
+/// The context of an error that is about one crate.
+#[derive(Debug)]
+pub struct Culprit {
+    name: String,
+    /// The chain of the crate that causes the error.
+    pub chain: String,
 }
 
 impl Crate {
@@ -30,9 +46,25 @@ impl Crate {
         self.package.source.is_none()
     }
 
-    pub fn has_feature(&self, name: &str) -> bool {
-        let is_it = |cfg: &Cfg| matches!(cfg, Cfg::KeyPair(key, value) if key.as_str() == "feature" && value == name);
-        self.cfgs.iter().any(is_it)
+    pub fn features(&self) -> impl Iterator<Item = &String> {
+        self.cfgs.iter().filter_map(|cfg| match cfg {
+            Cfg::KeyPair(key, value) if key.as_str() == "feature" => Some(value),
+            _ => None,
+        })
+    }
+
+    pub fn culprit(&self) -> Culprit {
+        Culprit { name: self.to_string(), chain: self.chain.clone() }
+    }
+
+    pub fn refusal(&self, reason: String) -> Error {
+        Error::msg(reason).context(self.culprit())
+    }
+
+    /// Remembers that the bundle is made from `file`, and returns it.
+    pub fn reading<'a>(&self, file: &'a Path) -> &'a Path {
+        self.files.borrow_mut().push(file.to_owned());
+        file
     }
 
     /// The folder of its manifest, with a separator at its end.
@@ -43,7 +75,12 @@ impl Crate {
     /// `features` are separated by commas.
     pub fn new(package: &Package, target: &Target, features: &str) -> Result<Self> {
         let features = features.split(',').filter(|feature| !feature.is_empty());
+        let scripts =
+            package.targets.iter().filter(|it| it.is_custom_build()).map(|it| &it.src_path);
+        let files = scripts.chain([&package.manifest_path]).map(PathBuf::from).collect();
         Ok(Self {
+            is_home: false,
+            files: Rc::new(RefCell::new(files)),
             package: package.clone(),
             target: target.clone(),
             cfgs: features
@@ -58,13 +95,20 @@ impl Crate {
     }
 }
 
-/// The judge's crates that any of `crates` uses, with all the features that they ask for.
-pub fn supplied(crates: &[Crate]) -> Vec<SuppliedCrate> {
-    let mut all: BTreeMap<&str, SuppliedCrate> = BTreeMap::new();
+/// What Cargo builds for `crates`, with all the features that they ask for: the judge's crates,
+/// and then those that wait outside the bundle.
+pub fn supplied(crates: &[Crate]) -> (Vec<SuppliedCrate>, Vec<SuppliedCrate>) {
+    let mut all: BTreeMap<String, SuppliedCrate> = BTreeMap::new();
     for copy in crates.iter().flat_map(|krate| krate.supplied.values()) {
-        all.entry(&copy.name).or_insert(copy.clone()).features.extend(copy.features.clone());
+        all.entry(copy.library()).or_insert(copy.clone()).features.extend(copy.features.clone());
     }
-    all.into_values().collect()
+    all.into_values().partition(|copy| copy.outside.is_none())
+}
+
+impl fmt::Display for Culprit {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "cannot bundle `{}`", self.name)
+    }
 }
 
 impl fmt::Display for Crate {

@@ -2,13 +2,17 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 
 /// As many links as Linux follows.
 const MAX_LINKS: usize = 40;
 
 /// Writes beside the file and renames, so that a failure leaves the old one whole.
-pub fn save(path: &Path, text: &str) -> io::Result<()> {
+pub fn save(path: &Path, text: &str, sources: &[PathBuf]) -> io::Result<()> {
+    let real = |path: &Path| path.canonicalize().ok();
+    if real(path).is_some_and(|path| sources.iter().any(|it| real(it).as_ref() == Some(&path))) {
+        return Err(io::Error::other("the bundle is made from this file; choose another name"));
+    }
     let mut path = path::absolute(path)?;
     for _ in 0..MAX_LINKS {
         let folder = path.parent().unwrap_or(&path).canonicalize()?;

@@ -21,7 +21,11 @@ pub fn warnings(bundle: &Text, crates: &[Crate], rustc: &Rustc) -> Result<Vec<St
     }
     let seen_with = |active: &[Cfg]| -> Result<Text> {
         let mut text = bundle.clone();
-        text.apply(load::settle_attributes(bundle, Cfgs { active, leaves_system: false }, true)?);
+        text.apply(load::evaluate_attributes(
+            bundle,
+            Cfgs { active, leaves_system: false },
+            &crates[0],
+        )?);
         Ok(text)
     };
     // What is missing from the second was written for the judge's system on purpose.

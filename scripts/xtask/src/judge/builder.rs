@@ -2,13 +2,15 @@
 
 use super::contestant::{Contestant, Source};
 use super::options::Options;
-use crate::rustc::{stack_flag, Compilation, DoesNotCompile, Rustc, SOURCE_FILE};
+use crate::bundle::{bundle, Bundle};
+use crate::rustc::{DoesNotCompile, Rustc, SOURCE_FILE};
 use crate::settings::{Judge, Language};
-use crate::workspace::{shown, Problem, Workspace};
-use crate::{bundle::bundle, print, scratch, supplied};
+use crate::workspace::{folder_of, shown, Problem, Workspace};
+use crate::{print, process::Build, scratch, supplied, toolchain::RUST_2024};
 use anyhow::{bail, ensure, Context, Result};
-use cargo_metadata::Message;
-use std::{fs, path::Path, process::Command};
+use cargo_metadata::Edition;
+use std::path::{self, Path};
+use std::{fs, process::Command};
 
 /// Windows' exit code for an unknown command, which its Store's stand-in for Python also gives.
 const NOT_INSTALLED: i32 = 9009;
@@ -17,6 +19,7 @@ pub struct Builder<'a, 'b> {
     pub workspace: &'a Workspace,
     pub problem: &'b Problem<'a>,
     pub options: &'b Options,
+    pub judge: &'a Judge,
 }
 
 impl<'a> Builder<'a, '_> {
@@ -27,7 +30,7 @@ impl<'a> Builder<'a, '_> {
             Options { source: Some(path), rustc: Some(_), .. } if self.language(path).is_some() => {
                 bail!("--rustc is for Rust, and {} is in another language", path.display())
             }
-            Options { source: Some(path), .. } => self.file(path),
+            Options { source: Some(path), .. } => self.file(path, false),
             Options { quick: true, .. } => self.with_cargo(self.problem, "dev"),
             _ => self.bundle(),
         }
@@ -43,90 +46,101 @@ impl<'a> Builder<'a, '_> {
         // A binary of the workspace may need its dependencies.
         match self.workspace.problem(line) {
             Ok(binary) => self.with_cargo(&binary, "release").map(Some),
-            Err(_) => self.file(path).map(Some),
+            Err(_) => self.file(path, true).map(Some),
         }
+    }
+
+    /// Writes what `bundle` would. That is the `judged` bundle, unless it was made for another system.
+    pub fn save(&self, judged: &Bundle, file: &Path) -> Result<()> {
+        let local = self.local_judge();
+        if (&local.target, &local.flags) == (&self.judge.target, &self.judge.flags) {
+            return judged.write(Some(file), self.problem);
+        }
+        let real = bundle(self.workspace, self.problem, self.judge.clone(), true)?;
+        real.notes.iter().filter(|note| !judged.notes.contains(note)).for_each(print::aside);
+        real.write(Some(file), self.problem)
     }
 
     fn bundle(&self) -> Result<Contestant<'a>> {
-        let bundle = bundle(self.workspace, self.problem, self.default_rustc()?, true)?;
+        let mut bundle = bundle(self.workspace, self.problem, self.local_judge(), true)?;
         bundle.notes.iter().for_each(print::aside);
-        let mut compilation = bundle.compilation;
-        if self.options.rustc.is_some() {
-            let mut rustc = self.chosen_rustc()?;
-            rustc.edition = bundle.edition;
-            supplied::put_in_scope(&mut rustc, &bundle.supplied, self.workspace)?;
-            compilation = rustc.build(&*bundle.text, &[])?;
+        if let Some(rustc) = &self.options.rustc {
+            bundle.compile_with(bundle.rustc.toolchain.with_rustc(rustc)?, self.workspace)?;
         }
-        compiled(compilation, Source::Bundle(bundle.text))
+        let command = vec![bundle.compilation.executable().display().to_string()];
+        Ok(Contestant::new(command, None, Source::Bundle(Box::new(bundle)), None))
     }
 
+    /// It runs a copy, because a later build can replace Cargo's file.
     fn with_cargo(&self, problem: &Problem, profile: &str) -> Result<Contestant<'a>> {
         // With no flag of its own, the build is shared with `cargo run`.
-        let stack = stack_flag(&self.judge()?, self.memory_limit_mb());
-        let mut cargo = self.workspace.cargo(if stack.is_some() { "rustc" } else { "build" });
+        let flags = Vec::from_iter(self.stack_flag());
+        let mut cargo = self.workspace.cargo(if flags.is_empty() { "build" } else { "rustc" });
         cargo.args(problem.cargo_flags()).args([
             "--bin",
             &problem.binary.name,
             "--profile",
             profile,
         ]);
-        cargo.args(["--quiet", "--message-format=json-render-diagnostics"]);
-        cargo.args(stack.iter().flat_map(|flag| ["--", flag]));
-        let output = cargo.output().context("cannot run cargo")?;
-        let messages = String::from_utf8_lossy(&output.stderr).trim_end().to_owned();
-        ensure!(output.status.success(), DoesNotCompile(messages));
-        let mut programs = Message::parse_stream(&output.stdout[..]).filter_map(|it| match it {
-            Ok(Message::CompilerArtifact(artifact)) => artifact.executable,
-            _ => None,
-        });
-        let program = programs.next().context("Cargo built no program")?;
-        Ok(Contestant::new(vec![program.into()], None, Source::Unknown, None))
+        let (_lock, folder) = (self.workspace.lock()?, scratch::folder()?);
+        let build = Build::run(&mut cargo, &flags)?;
+        let program = build.success()?.artifacts.iter().find_map(|it| it.executable.as_ref());
+        let program = program.context("Cargo built no program")?;
+        let copy = folder.path().join(program.file_name().unwrap_or_default());
+        fs::copy(program, &copy)?;
+        Ok(Contestant::new(vec![copy.display().to_string()], None, Source::Unknown, Some(folder)))
     }
 
-    /// A file whose extension is not known is tried as Rust.
-    fn file(&self, path: &Path) -> Result<Contestant<'a>> {
+    /// A file whose extension is not known is tried as Rust. Only a helper sees the files beside it.
+    fn file(&self, path: &Path, is_helper: bool) -> Result<Contestant<'a>> {
         let code = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
         if let Some(language) = self.language(path) {
-            return in_language(language, path, &code);
+            return in_language(language, path, &code, is_helper);
         }
-        let mut rustc = self.chosen_rustc()?;
-        let used = supplied::named_in(&String::from_utf8_lossy(&code), &rustc.judge);
-        supplied::put_in_scope(&mut rustc, &used, self.workspace)?;
-        let compilation = rustc.build(code, &[])?;
-        let known = self.workspace.tables.languages.values().flat_map(|it| &it.extensions);
+        let (pinned, judge) = (&self.workspace.toolchain, self.local_judge());
+        let toolchain = match (&self.options.rustc, judge.edition_for(Edition::E2015)) {
+            (Some(rustc), _) => pinned.with_rustc(rustc)?,
+            (_, Edition::E2024) => pinned.at_least(RUST_2024, "edition 2024")?,
+            _ => pinned.clone(),
+        };
+        let used = supplied::named_in(&String::from_utf8_lossy(&code), &judge);
+        let mut rustc = Rustc::new(toolchain, judge)?;
+        supplied::add_names(&mut rustc)?;
+        supplied::add_crates(&mut rustc, &used, self.workspace)?;
+        let compilation = if is_helper { rustc.build_in_place(path) } else { rustc.build(code) }?;
+        let known = self.judge.languages.values().flat_map(|it| &it.extensions);
         ensure!(
             compilation.succeeded || extension(path) == "rs",
             "cannot tell the language of {}; the known extensions are rs, {}",
             path.display(),
             Vec::from_iter(known.map(String::as_str)).join(", ")
         );
-        compiled(
-            compilation,
-            Source::File { copies: vec![SOURCE_FILE.into()], original: shown(path) },
-        )
+        let source = Source::File { copies: vec![SOURCE_FILE.into()], original: shown(path) };
+        let errors: String = compilation.errors().filter_map(|it| it.rendered.clone()).collect();
+        ensure!(compilation.succeeded, DoesNotCompile(source.relocate(&errors)));
+        let command = vec![compilation.executable().display().to_string()];
+        Ok(Contestant::new(command, None, source, Some(compilation.folder)))
     }
 
     fn language(&self, path: &Path) -> Option<&'a Language> {
-        self.workspace.tables.languages.values().find(|it| it.extensions.contains(&extension(path)))
+        self.judge.languages.values().find(|it| it.extensions.contains(&extension(path)))
     }
 
-    fn judge(&self) -> Result<Judge> {
-        self.workspace.judge(self.options.judge.as_deref(), self.problem)
+    /// The judge, moved to this machine so that its programs can run.
+    fn local_judge(&self) -> Judge {
+        let mut judge = self.judge.clone();
+        judge.target.clone_from(&self.workspace.toolchain.host);
+        judge.flags.extend(self.stack_flag());
+        judge
     }
 
-    fn memory_limit_mb(&self) -> u64 {
-        self.options.memory_limit.unwrap_or(self.problem.settings.memory_limit_mb)
-    }
-
-    fn default_rustc(&self) -> Result<Rustc> {
-        Ok(Rustc::for_host(self.judge()?)?.with_stack(self.memory_limit_mb()))
-    }
-
-    fn chosen_rustc(&self) -> Result<Rustc> {
-        match &self.options.rustc {
-            Some(program) => self.default_rustc()?.with_program(program),
-            None => self.default_rustc(),
-        }
+    /// On Windows, the flag that links a program with the judge's stack. It would have 1 MB without.
+    fn stack_flag(&self) -> Option<String> {
+        let memory_mb = self.options.memory_limit.unwrap_or(self.problem.settings.memory_limit_mb);
+        // Some linkers take no more than 2 GB.
+        let bytes = self.judge.stack_mb.unwrap_or(memory_mb).min(2047) << 20;
+        let option = if cfg!(target_env = "msvc") { "/STACK:" } else { "-Wl,--stack," };
+        cfg!(windows).then(|| format!("-Clink-arg={option}{bytes}"))
     }
 }
 
@@ -145,22 +159,25 @@ fn is_script(path: &Path) -> bool {
         && fs::read(path).is_ok_and(|it| it.starts_with(b"#!/"))
 }
 
-fn compiled<'a>(compilation: Compilation, source: Source) -> Result<Contestant<'a>> {
-    let errors: String = compilation.errors().filter_map(|it| it.rendered.clone()).collect();
-    ensure!(compilation.succeeded, DoesNotCompile(source.relocate(&errors)));
-    let command = vec![compilation.executable().display().to_string()];
-    Ok(Contestant::new(command, None, source, Some(compilation.folder)))
-}
-
-fn in_language<'a>(language: &'a Language, path: &Path, code: &[u8]) -> Result<Contestant<'a>> {
+fn in_language<'a>(
+    language: &'a Language,
+    path: &Path,
+    code: &[u8],
+    is_helper: bool,
+) -> Result<Contestant<'a>> {
     let folder = scratch::folder()?;
     fs::write(folder.path().join(&language.file), code)?;
     let place = folder.path().display().to_string();
     let copies = vec![format!("{place}/{}", language.file), language.file.clone()];
     let source = Source::File { copies, original: shown(path) };
-    let fill =
-        |words: &[String]| Vec::from_iter(words.iter().map(|it| it.replace("{folder}", &place)));
-    if let [compiler, arguments @ ..] = &fill(&language.compile)[..] {
+    let (original, copy) = (path::absolute(path)?, format!("{{folder}}/{}", language.file));
+    let beside = folder_of(&original).display().to_string();
+    let fill = |word: &String| word.replace("{folder}", &place).replace("{source}", &beside);
+    let compile = language
+        .compile
+        .iter()
+        .chain(language.neighbours.iter().filter(|_| is_helper && !language.compile.is_empty()));
+    if let [compiler, arguments @ ..] = &Vec::from_iter(compile.map(fill))[..] {
         let missing = format!(
             "cannot run `{compiler}`, which {} needs; install it, or give the right command in \
              [workspace.metadata.languages]",
@@ -173,5 +190,10 @@ fn in_language<'a>(language: &'a Language, path: &Path, code: &[u8]) -> Result<C
             String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).into_owned();
         ensure!(output.status.success(), DoesNotCompile(source.relocate(&messages)));
     }
-    Ok(Contestant::new(fill(&language.run), Some(language), source, Some(folder)))
+    // An interpreter looks for modules beside the file that it is given.
+    let run = language.run.iter().map(|word| match is_helper && *word == copy {
+        true => original.display().to_string(),
+        false => fill(word),
+    });
+    Ok(Contestant::new(run.collect(), Some(language), source, Some(folder)))
 }

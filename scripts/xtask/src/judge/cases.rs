@@ -12,11 +12,13 @@ const FULL_SIZE: &str = "full-size";
 /// Words in a file's name that suggest an input or an answer.
 const CASE_WORDS: [&str; 8] = ["a", "in", "out", "ans", "input", "output", "answer", "expected"];
 
+#[derive(Clone)]
 pub struct Case {
     /// `GROUP/NAME`, or just `NAME`.
     pub name: String,
     pub input: PathBuf,
-    pub answer: PathBuf,
+    /// Without one, the program is only run.
+    pub answer: Option<PathBuf>,
 }
 
 impl Case {
@@ -28,16 +30,18 @@ impl Case {
     fn new(name: String, input: &Path) -> Result<Self> {
         ensure!(input.is_file(), "there is no file {}", shown(input));
         let answers = ["out", "ans"].map(|extension| input.with_extension(extension));
-        let answer = answers.iter().find(|answer| answer.is_file());
-        let answer = answer.with_context(|| {
-            format!("{} has no answer: write {}", shown(input), shown(&answers[0]))
-        })?;
-        Ok(Self { name, input: input.to_owned(), answer: answer.clone() })
+        Ok(Self {
+            name,
+            input: input.to_owned(),
+            answer: answers.into_iter().find(|it| it.is_file()),
+        })
     }
 
     /// Replaces a file that has a byte-order mark with a copy in plain UTF-8, named after `copy`.
     fn decode(&mut self, copy: &Path) -> Result<()> {
-        for (path, extension) in [(&mut self.input, "in"), (&mut self.answer, "out")] {
+        for (path, extension) in
+            [&mut self.input].into_iter().chain(&mut self.answer).zip(["in", "out"])
+        {
             let bytes = fs::read(&*path).with_context(|| format!("cannot read {}", shown(path)))?;
             if let Some((encoding, _)) = Encoding::for_bom(&bytes) {
                 *path = copy.with_extension(extension);
@@ -59,7 +63,10 @@ impl Case {
         fs::create_dir_all(folder)?;
         // Read first, since on a rerun these are the very same files.
         fs::write(&saved, fs::read(&self.input)?)?;
-        fs::write(saved.with_extension("out"), fs::read(&self.answer)?)?;
+        match &self.answer {
+            Some(answer) => fs::write(saved.with_extension("out"), fs::read(answer)?)?,
+            None => _ = fs::remove_file(saved.with_extension("out")),
+        }
         Ok(saved)
     }
 
@@ -108,12 +115,22 @@ pub fn in_folder(folder: &Path, prefix: &str) -> Result<Vec<Case>> {
         if path.extension() == Some("in".as_ref()) {
             let name = path.strip_prefix(folder)?.with_extension("");
             let name = name.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-            cases.push(Case::new(format!("{prefix}{name}"), &path)?);
+            let (case, answer) =
+                (Case::new(format!("{prefix}{name}"), &path)?, path.with_extension("out"));
+            ensure!(
+                case.answer.is_some(),
+                "{} has no answer: write {}",
+                shown(&path),
+                shown(&answer)
+            );
+            cases.push(case);
         } else if path.is_file() && looks_like_a_case(&path) {
             others.push(path);
         }
     }
-    for path in others.iter().filter(|&path| cases.iter().all(|case| case.answer != *path)) {
+    for path in
+        others.iter().filter(|&path| cases.iter().all(|case| case.answer.as_ref() != Some(path)))
+    {
         print::aside(format!(
             "warning: {} is not used; a case is NAME.in with NAME.out or NAME.ans",
             shown(path)

@@ -1,17 +1,10 @@
 //! Compares output as judges do, and says where it first differs.
 
-use crate::settings::Comparison;
+use crate::settings::{Comparison, Settings};
 use std::fmt::Write;
 
 /// Bytes shown on each side of a difference.
 const CONTEXT: usize = 30;
-
-#[derive(Clone, Copy)]
-pub enum Rule {
-    Exact(Comparison),
-    /// By token, with numbers allowed this absolute or relative error.
-    Within(f64),
-}
 
 pub struct Difference {
     pub message: String,
@@ -19,13 +12,13 @@ pub struct Difference {
     pub offsets: Option<[usize; 2]>,
 }
 
-pub fn first_difference(answer: &[u8], output: &[u8], rule: Rule) -> Option<Difference> {
-    let (comparison, tolerance) = match rule {
-        Rule::Exact(comparison) => (comparison, None),
-        Rule::Within(tolerance) => (Comparison::Tokens, Some(tolerance)),
-    };
+pub fn first_difference(answer: &[u8], output: &[u8], settings: &Settings) -> Option<Difference> {
+    let Settings { tolerance, ignore_case, .. } = *settings;
+    let comparison = tolerance.map_or(settings.compare, |_| Comparison::Tokens);
     let agree = |(expected, got): (&[u8], &[u8])| {
-        expected == got || tolerance.is_some_and(|it| is_close(expected, got, it) == Some(true))
+        expected == got
+            || ignore_case && expected.eq_ignore_ascii_case(got)
+            || tolerance.is_some_and(|it| is_close(expected, got, it) == Some(true))
     };
     let (mut expected, mut got) = (pieces(answer, comparison), pieces(output, comparison));
     let mut pairs = (1..).map(|number| (number, expected.next(), got.next()));
@@ -70,8 +63,9 @@ pub fn first_difference(answer: &[u8], output: &[u8], rule: Rule) -> Option<Diff
 /// `None` unless both are finite numbers.
 fn is_close(expected: &[u8], got: &[u8], tolerance: f64) -> Option<bool> {
     let (right, value) = (number(expected)?, number(got)?);
-    if tolerance == 0.0 {
-        // A float cannot tell large integers apart, but their digits can.
+    // A tolerance is for decimals. A float cannot tell large integers apart, but their digits can.
+    let is_integer = |token: &[u8]| !token.iter().any(|byte| b".eE".contains(byte));
+    if tolerance == 0.0 || is_integer(expected) && is_integer(got) {
         let integers = digits(expected).zip(digits(got));
         return Some(right == value && integers.is_none_or(|(a, b)| a == b));
     }
@@ -153,18 +147,21 @@ fn visible(bytes: &[u8]) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::{Comparison, Comparison::*, Rule};
+    use super::{Comparison, Comparison::*, Settings};
 
-    fn first_difference(answer: &[u8], output: &[u8], comparison: Comparison) -> Option<String> {
-        super::first_difference(answer, output, Rule::Exact(comparison)).map(|it| it.message)
+    fn first_difference(answer: &[u8], output: &[u8], compare: Comparison) -> Option<String> {
+        super::first_difference(answer, output, &Settings { compare, ..Settings::default() })
+            .map(|it| it.message)
+    }
+
+    fn is_within(tolerance: f64, answer: &str, output: &str) -> bool {
+        let settings = Settings { tolerance: Some(tolerance), ..Settings::default() };
+        super::first_difference(answer.as_bytes(), output.as_bytes(), &settings).is_none()
     }
 
     #[test]
-    fn a_tolerance_is_absolute_or_relative_and_only_for_finite_numbers() {
-        let accepts = |answer: &str, output: &str| {
-            super::first_difference(answer.as_bytes(), output.as_bytes(), Rule::Within(1e-3))
-                .is_none()
-        };
+    fn a_tolerance_is_absolute_or_relative_and_only_for_finite_decimals() {
+        let accepts = |answer: &str, output: &str| is_within(1e-3, answer, output);
         for (answer, output) in
             [("0", "-0.001"), ("0.1", "0.101"), ("5000", "5.005e3"), ("x 1", "x\n1.0")]
         {
@@ -172,7 +169,8 @@ mod tests {
         }
         for (answer, output) in [
             ("0", "0.0011"),
-            ("5000", "5006"),
+            ("5000", "5006.0"),
+            ("739509517", "739509617"),
             ("1", "NaN"),
             ("1", "inf"),
             ("nan", "NaN"),
@@ -185,10 +183,7 @@ mod tests {
 
     #[test]
     fn a_tolerance_of_zero_tells_large_integers_apart() {
-        let accepts = |answer: &str, output: &str| {
-            super::first_difference(answer.as_bytes(), output.as_bytes(), Rule::Within(0.0))
-                .is_none()
-        };
+        let accepts = |answer: &str, output: &str| is_within(0.0, answer, output);
         for zeros in [15, 18, 60] {
             let round = format!("9{}", "0".repeat(zeros));
             assert!(!accepts(&format!("{round}0"), &format!("{round}1")));

@@ -1,7 +1,7 @@
 //! A program that is ready to run: a bundle, a source file in any language, or any command.
 
 use super::{job::Limits, shell};
-use crate::{rustc::SOURCE_FILE, settings::Language, source::Text};
+use crate::{bundle::Bundle, rustc::SOURCE_FILE, settings::Language, source::Text};
 use anyhow::Result;
 use tempfile::TempDir;
 
@@ -9,7 +9,7 @@ pub struct Contestant<'a> {
     command: Vec<String>,
     /// `None` for Rust, and for a command.
     pub language: Option<&'a Language>,
-    source: Source,
+    pub source: Source,
     /// Holds the program.
     _folder: Option<TempDir>,
 }
@@ -18,7 +18,7 @@ pub struct Contestant<'a> {
 pub enum Source {
     Unknown,
     File { copies: Vec<String>, original: String },
-    Bundle(Text),
+    Bundle(Box<Bundle>),
 }
 
 impl<'a> Contestant<'a> {
@@ -45,14 +45,10 @@ impl<'a> Contestant<'a> {
         };
         self.command.iter().map(fill).collect()
     }
-
-    /// `messages` of the program, with the user's own files and lines in them.
-    pub fn relocate(&self, messages: &str) -> String {
-        self.source.relocate(messages)
-    }
 }
 
 impl Source {
+    /// `messages` of the program, with the user's own files and lines in them.
     pub fn relocate(&self, messages: &str) -> String {
         match self {
             Self::Unknown => messages.to_owned(),
@@ -63,12 +59,12 @@ impl Source {
                     None => messages.to_owned(),
                 }
             }
-            Self::Bundle(text) => {
+            Self::Bundle(bundle) => {
                 let prefix = format!("{SOURCE_FILE}:");
                 let mut parts = messages.split(&prefix);
                 let start = parts.next().unwrap_or_default().to_owned();
                 parts.fold(start, |all, part| {
-                    all + &located(part, text).unwrap_or(format!("{prefix}{part}"))
+                    all + &located(part, &bundle.text).unwrap_or(format!("{prefix}{part}"))
                 })
             }
         }

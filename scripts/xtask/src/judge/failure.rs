@@ -19,17 +19,18 @@ pub fn describe(
 ) -> Result<String> {
     let mut text = format!("{} on {}: {}\n", run.verdict.styled(), case.name, run.reason);
     let [in_answer, in_output] = run.offsets.unwrap_or_default();
-    for (title, path, focus) in [
-        ("Input", &case.input, 0),
-        ("Expected", &case.answer, in_answer),
-        ("Got", &runner.stdout, in_output),
-    ] {
+    let files = [
+        ("Input", Some(&case.input), 0),
+        ("Expected", case.answer.as_ref(), in_answer),
+        ("Got", Some(&runner.stdout), in_output),
+    ];
+    for (title, path, focus) in files.into_iter().filter_map(|it| Some((it.0, it.1?, it.2))) {
         text += &format!("\n{title}:\n{}", excerpt(&fs::read(path)?, focus));
     }
     let stderr = fs::read(&runner.stderr)?;
     if !stderr.is_empty() {
         let end = String::from_utf8_lossy(&stderr[stderr.len().saturating_sub(STDERR_BYTES)..]);
-        let end = contestant.relocate(&end);
+        let end = contestant.source.relocate(&end);
         let last = Vec::from_iter(end.lines().rev().take(SHOWN_LINES));
         text += "\nThe end of stderr:\n";
         // Longer, since a path and a line number stand at the end.
@@ -39,7 +40,7 @@ pub fn describe(
 }
 
 /// The first lines of `bytes`, or else those around the offset `focus`.
-fn excerpt(bytes: &[u8], focus: usize) -> String {
+pub fn excerpt(bytes: &[u8], focus: usize) -> String {
     let is_break = |byte: &u8| *byte == b'\n';
     let lines =
         bytes.split_inclusive(is_break).map(|line| line.strip_suffix(b"\n").unwrap_or(line));

@@ -13,13 +13,16 @@ pub struct Options {
     /// Judge Cargo's dev build in place of the bundle, which is much quicker after an edit
     #[arg(long, conflicts_with_all = ["program", "source", "rustc"])]
     pub quick: bool,
+    /// Save the bundle here if every case is accepted
+    #[arg(short, long, value_name = "FILE", conflicts_with_all = ["quick", "program", "source", "against"])]
+    pub output: Option<PathBuf>,
     /// Judge this command in place of the bundle
     #[arg(long, value_name = "COMMAND", conflicts_with_all = ["source", "rustc", "judge"])]
     pub program: Option<String>,
     /// Judge this Rust, C, C++, Java or Python file in place of the bundle
     #[arg(long, value_name = "FILE")]
     pub source: Option<PathBuf>,
-    /// Run only this .in file, with the .out or .ans file beside it
+    /// Run only this .in file, with the .out or .ans file beside it if there is one
     #[arg(long, value_name = "FILE")]
     pub case: Option<PathBuf>,
     /// Take the cases from this folder
@@ -41,7 +44,7 @@ pub struct Options {
     #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u64).range(1..))]
     pub memory_limit: Option<u64>,
     /// Stress test on the inputs that this command or source file prints, given a seed
-    #[arg(long, value_name = "COMMAND", requires = "reference", conflicts_with_all = ["case", "against"])]
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["case", "against"])]
     pub generator: Option<String>,
     /// The command or source file that prints the right answers to those inputs
     #[arg(long, value_name = "COMMAND", requires = "generator")]
@@ -79,6 +82,6 @@ impl Options {
     /// Whether an option is given that makes sense for only one problem.
     pub fn is_for_one(&self) -> bool {
         [&self.program, &self.against, &self.generator].iter().any(|it| it.is_some())
-            || [&self.source, &self.case, &self.samples].iter().any(|it| it.is_some())
+            || [&self.source, &self.case, &self.samples, &self.output].iter().any(|it| it.is_some())
     }
 }

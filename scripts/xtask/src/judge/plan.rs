@@ -1,10 +1,10 @@
 //! Which problems to judge, and where their cases come from. Nothing is built here.
 
 use super::cases::{self, Case, SAMPLES};
-use super::{exports, options::Options};
+use super::{generated, options::Options};
 use crate::print;
 use crate::workspace::{is_main, shown, Problem, Workspace};
-use anyhow::{bail, ensure, Result};
+use anyhow::{ensure, Result};
 use cargo_metadata::Target;
 
 pub struct Plan<'a> {
@@ -12,6 +12,8 @@ pub struct Plan<'a> {
     /// The cases that are files already.
     pub stored: Vec<Case>,
     pub exporters: Vec<&'a Target>,
+    /// Whether the user named this very problem, so that it must have cases.
+    pub is_alone: bool,
 }
 
 pub fn plans<'a>(workspace: &'a Workspace, options: &Options) -> Result<Vec<Plan<'a>>> {
@@ -34,20 +36,10 @@ pub fn plans<'a>(workspace: &'a Workspace, options: &Options) -> Result<Vec<Plan
     for problems in groups {
         let is_alone = problems.len() == 1;
         for problem in problems {
-            let plan = Plan::new(workspace, problem, options)?;
-            if is_alone
-                && options.generator.is_none()
-                && plan.stored.is_empty()
-                && plan.exporters.is_empty()
-            {
-                bail!(no_cases(workspace, &plan.problem, options));
-            } else if is_alone || plan.has_cases_of_its_own() {
-                plans.push(plan);
-            } else {
-                print::aside(format!(
-                    "note: `{}` is skipped, because it has no cases",
-                    plan.problem.name
-                ));
+            let plan = Plan::new(workspace, problem, options, is_alone)?;
+            match plan.has_cases_of_its_own() || options.generator.is_some() {
+                true => plans.push(plan),
+                false => plan.skip(workspace, options)?,
             }
         }
     }
@@ -65,16 +57,22 @@ fn group<'a>(workspace: &'a Workspace, name: &str, options: &Options) -> Result<
     }
 }
 
-pub fn no_cases(workspace: &Workspace, problem: &Problem, options: &Options) -> String {
-    format!(
-        "`{}` has no cases: put NAME.in and NAME.out in {}, or give --generator and --reference",
-        problem.name,
-        shown(&options.samples.clone().unwrap_or_else(|| workspace.samples(problem)))
-    )
-}
-
 impl<'a> Plan<'a> {
-    fn new(workspace: &Workspace, problem: Problem<'a>, options: &Options) -> Result<Self> {
+    /// Passes over a problem that has no cases. That is an error if it is alone.
+    pub fn skip(&self, workspace: &Workspace, options: &Options) -> Result<()> {
+        let name = &self.problem.name;
+        let folder = options.samples.clone().unwrap_or_else(|| workspace.samples(&self.problem));
+        ensure!(!self.is_alone, "`{name}` has no cases: put NAME.in and NAME.out in {}, or give --generator and --reference", shown(&folder));
+        print::aside(format!("note: `{name}` is skipped, because it has no cases"));
+        Ok(())
+    }
+
+    fn new(
+        workspace: &Workspace,
+        problem: Problem<'a>,
+        options: &Options,
+        is_alone: bool,
+    ) -> Result<Self> {
         let prefix = format!("{SAMPLES}/");
         let (stored, exporters) = match (&options.case, &options.samples) {
             (Some(input), _) => (vec![Case::single(input)?], Vec::new()),
@@ -84,10 +82,10 @@ impl<'a> Plan<'a> {
             }
             _ => (
                 cases::in_folder(&workspace.samples(&problem), &prefix)?,
-                exports::exporters(&problem),
+                generated::exporters(&problem),
             ),
         };
-        Ok(Self { problem, stored, exporters })
+        Ok(Self { problem, stored, exporters, is_alone })
     }
 
     /// The cases that a whole package generates are for its main binary, and not for a helper.
@@ -95,6 +93,7 @@ impl<'a> Plan<'a> {
         let Problem { package, binary, .. } = self.problem;
         let is_helper =
             package.targets.iter().any(|it| it.is_bin() && it != binary && is_main((package, it)));
-        !self.stored.is_empty() || self.exporters.iter().any(|&it| it == binary || !is_helper)
+        !self.stored.is_empty()
+            || self.exporters.iter().any(|&it| self.is_alone || it == binary || !is_helper)
     }
 }

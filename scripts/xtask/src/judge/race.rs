@@ -1,6 +1,6 @@
 //! Times two programs against each other.
 
-use super::runner::{Runner, Verdict};
+use super::runner::Runner;
 use super::table::{aligned, memory, time, Report};
 use super::{cases::Case, contestant::Contestant, job::Usage};
 use crate::progress::Progress;
@@ -28,7 +28,7 @@ pub fn race(
             progress.step(&format!("{}, run {round} of {runs}", case.name));
             for side in if order.bool() { [0, 1] } else { [1, 0] } {
                 let run = runner.run(sides[side], case)?;
-                if run.verdict != Verdict::Accepted {
+                if run.verdict.is_failure() {
                     let (side, verdict) = (SIDES[side], run.verdict.styled());
                     let text = format!(
                         "{name}: the {side} gets {verdict} on {}: {}\n",

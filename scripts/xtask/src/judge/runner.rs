@@ -1,6 +1,6 @@
 //! Runs one program on one case, and gives the verdict.
 
-use super::compare::{first_difference, Difference, Rule};
+use super::compare::{first_difference, Difference};
 use super::job::{Job, Limits, Usage, OUTPUT_LIMIT_MB};
 use super::{cases::Case, contestant::Contestant, shell};
 use crate::workspace::{folder_of, Problem};
@@ -12,6 +12,8 @@ use std::path::{self, Path, PathBuf};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Verdict {
     Accepted,
+    /// It kept the limits, but there is no answer to compare with.
+    Unchecked,
     WrongAnswer,
     TimeLimit,
     MemoryLimit,
@@ -20,9 +22,14 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Self::Accepted | Self::Unchecked)
+    }
+
     pub fn styled(self) -> StyledObject<&'static str> {
         match self {
             Self::Accepted => style("AC").green(),
+            Self::Unchecked => style("ran").yellow(),
             Self::WrongAnswer => style("WA").red(),
             Self::TimeLimit => style("TLE").red(),
             Self::MemoryLimit => style("MLE").red(),
@@ -79,33 +86,39 @@ impl<'a> Runner<'a> {
         } else if let Some(failure) = &usage.failure {
             let note = usage.stack_note.iter().map(|note| format!("; {note}"));
             (Verdict::RuntimeError, failure.clone() + &note.collect::<String>())
-        } else if let Some(difference) = self.check(case)? {
-            offsets = difference.offsets;
-            (Verdict::WrongAnswer, difference.message)
+        } else if let Some(answer) = &case.answer {
+            let difference = self.check(case, answer)?;
+            offsets = difference.as_ref().and_then(|it| it.offsets);
+            difference
+                .map_or((Verdict::Accepted, String::new()), |it| (Verdict::WrongAnswer, it.message))
         } else {
-            (Verdict::Accepted, String::new())
+            (Verdict::Unchecked, "there is no answer to compare with".to_owned())
         };
         Ok(Run { verdict, reason, offsets, usage })
     }
 
-    fn check(&self, case: &Case) -> Result<Option<Difference>> {
+    fn check(&self, case: &Case, answer: &Path) -> Result<Option<Difference>> {
         let settings = &self.problem.settings;
         let Some(checker) = &settings.checker else {
-            let rule = settings.tolerance.map_or(Rule::Exact(settings.compare), Rule::Within);
-            return Ok(first_difference(&fs::read(&case.answer)?, &fs::read(&self.stdout)?, rule));
+            return Ok(first_difference(&fs::read(answer)?, &fs::read(&self.stdout)?, settings));
         };
-        let Some(mut message) = self.objection(checker, case, &self.stdout)? else {
+        let Some(mut message) = self.objection(checker, case, [&self.stdout, answer])? else {
             return Ok(None);
         };
-        if !matches!(self.objection(checker, case, &case.answer), Ok(None)) {
+        if !matches!(self.objection(checker, case, [answer, answer]), Ok(None)) {
             message += "\nThe checker also rejects the expected answer, so it may be broken.";
         }
         Ok(Some(Difference { message, offsets: None }))
     }
 
     /// Why `checker` rejects `output`, if it does.
-    fn objection(&self, checker: &str, case: &Case, output: &Path) -> Result<Option<String>> {
-        let files = [&case.input, output, &case.answer];
+    fn objection(
+        &self,
+        checker: &str,
+        case: &Case,
+        [output, answer]: [&Path; 2],
+    ) -> Result<Option<String>> {
+        let files = [&case.input, output, answer];
         let files = files.map(|file| Ok(path::absolute(file)?.display().to_string()));
         let command = shell::words(checker, &files.into_iter().collect::<Result<Vec<_>>>()?)?;
         let mut job = Job::helper(command, &self.stdout.with_file_name("checker"));

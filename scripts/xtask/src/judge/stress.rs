@@ -7,7 +7,7 @@ use std::{num::NonZero, path::Path, thread};
 
 pub struct Stress<'a> {
     generator: Helper<'a>,
-    reference: Helper<'a>,
+    reference: Option<Helper<'a>>,
 }
 
 struct Helper<'a> {
@@ -23,35 +23,46 @@ pub fn batch_size() -> usize {
 }
 
 /// The case for `seed`. Its files do not exist until [`Stress::generate`] writes them.
-pub fn case(seed: usize, folder: &Path) -> Case {
+pub fn case(seed: usize, folder: &Path, has_answer: bool) -> Case {
     let input = folder.join(format!("seed-{seed}.in"));
-    Case { name: format!("stress/seed-{seed}"), answer: input.with_extension("out"), input }
+    Case {
+        name: format!("stress/seed-{seed}"),
+        answer: has_answer.then(|| input.with_extension("out")),
+        input,
+    }
 }
 
 impl<'a> Stress<'a> {
-    pub fn new(builder: &Builder<'a, '_>, generator: &'a str, reference: &'a str) -> Result<Self> {
+    pub fn new(
+        builder: &Builder<'a, '_>,
+        generator: &'a str,
+        reference: Option<&'a str>,
+    ) -> Result<Self> {
         let helper = |role: &'static str, line: &'a str| -> Result<Helper<'a>> {
             let built = builder.helper(line).with_context(|| format!("cannot build the {role}"))?;
             Ok(Helper { role, line, built })
         };
         Ok(Self {
             generator: helper("generator", generator)?,
-            reference: helper("reference", reference)?,
+            reference: reference.map(|line| helper("reference", line)).transpose()?,
         })
     }
 
     /// Writes the files of `cases`, whose seeds count up from `first_seed`.
     pub fn generate(&self, cases: &[Case], first_seed: usize) -> Result<()> {
-        let roles = [self.generator.role, self.reference.role];
         thread::scope(|scope| {
             let mut threads = Vec::new();
             for (seed, case) in (first_seed..).zip(cases) {
-                let writing = self.generator.job(&[seed.to_string()], &case.input)?;
-                let solving = self.reference.job(&[], &case.answer)?;
-                let jobs = [writing, Job { stdin: Some(case.input.clone()), ..solving }];
-                let work = move || {
-                    roles.iter().zip(&jobs).try_for_each(|(role, job)| run(role, job, seed))
-                };
+                let mut jobs = vec![(
+                    self.generator.role,
+                    self.generator.job(&[seed.to_string()], &case.input)?,
+                )];
+                if let Some((reference, answer)) = self.reference.as_ref().zip(case.answer.as_ref())
+                {
+                    let stdin = Some(case.input.clone());
+                    jobs.push((reference.role, Job { stdin, ..reference.job(&[], answer)? }));
+                }
+                let work = move || jobs.iter().try_for_each(|(role, job)| run(role, job, seed));
                 threads.push(scope.spawn(work));
             }
             threads.into_iter().try_for_each(|thread| thread.join().expect("no run panics"))

@@ -20,23 +20,26 @@ pub fn verdicts(cases: &[Case], runs: &[Run]) -> String {
     let mut rows =
         vec![["case", "passed", "verdict", "time", "memory"].map(str::to_owned).to_vec()];
     for ((_, _, name), runs) in groups {
-        let failures: Vec<Verdict> =
-            runs.iter().map(|run| run.verdict).filter(|&v| v != Verdict::Accepted).collect();
+        let verdicts = runs.iter().map(|run| run.verdict);
+        let worst = verdicts.clone().find(|it| it.is_failure()).unwrap_or(runs[0].verdict);
         let total = cases.iter().filter(|case| case.row() == name).count();
         rows.push(vec![
             name.to_owned(),
-            format!("{}/{total}", runs.len() - failures.len()),
-            failures.first().unwrap_or(&Verdict::Accepted).styled().to_string(),
+            format!("{}/{total}", verdicts.filter(|it| !it.is_failure()).count()),
+            worst.styled().to_string(),
             time(runs.iter().map(|run| run.usage.milliseconds).fold(0.0, f64::max)),
             memory(runs.iter().map(|run| run.usage.peak_kb).max().unwrap_or(0)),
         ]);
     }
-    let passed = runs.iter().filter(|run| run.verdict == Verdict::Accepted).count();
-    let skipped = match cases.len() - runs.len() {
-        0 => String::new(),
-        count => format!("; {count} not run (use --keep-going to run them)"),
-    };
-    format!("{}{passed} of {} cases passed{skipped}\n", aligned(&rows), cases.len())
+    let count = |verdict: Verdict| runs.iter().filter(|run| run.verdict == verdict).count();
+    let mut summary = format!("{} of {} cases passed", count(Verdict::Accepted), cases.len());
+    if let unchecked @ 1.. = count(Verdict::Unchecked) {
+        summary += &format!("; {unchecked} kept the limits, but had no answer to compare with");
+    }
+    if let skipped @ 1.. = cases.len() - runs.len() {
+        summary += &format!("; {skipped} not run (use --keep-going to run them)");
+    }
+    format!("{}{summary}\n", aligned(&rows))
 }
 
 pub fn time(milliseconds: f64) -> String {

@@ -1,7 +1,7 @@
 //! One run of the compiler, and the messages that it gave.
 
 use anyhow::{ensure, Context, Result};
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
 use serde::Deserialize;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
@@ -23,8 +23,9 @@ pub struct DoesNotCompile(pub String);
 
 impl Compilation {
     /// Fails if a message cannot be read, because the bundler must not act on only some of them.
+    /// It also fails if rustc does, and the code is not the cause.
     pub fn run(mut rustc: Command, folder: TempDir) -> Result<Self> {
-        rustc.args(["--error-format=json", SOURCE_FILE]).current_dir(&folder);
+        rustc.arg("--error-format=json").current_dir(&folder);
         let child = rustc.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn();
         let mut child = child.with_context(|| format!("cannot run {:?}", rustc.get_program()))?;
         let (mut diagnostics, mut other_lines) = (Vec::new(), String::new());
@@ -37,12 +38,14 @@ impl Compilation {
         let succeeded = child.wait()?.success();
         let diagnostics = diagnostics.into_iter().collect::<Result<_>>()?;
         let compilation = Self { succeeded, diagnostics, folder };
+        other_lines
+            .extend(compilation.diagnostics.iter().filter_map(|it| it.rendered.as_deref()).take(3));
         ensure!(succeeded || compilation.errors().next().is_some(), "rustc failed:\n{other_lines}");
         Ok(compilation)
     }
 
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.diagnostics.iter().filter(|diagnostic| diagnostic.level == DiagnosticLevel::Error)
+        self.diagnostics.iter().filter(|it| super::english::blames_the_program(it))
     }
 
     /// The diagnostics of one lint or error code.

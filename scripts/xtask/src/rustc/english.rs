@@ -4,7 +4,7 @@
 //! answer that keeps more code or reports an error.
 
 use super::compilation::{code, SOURCE_FILE};
-use cargo_metadata::diagnostic::Diagnostic;
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 
 /// What a `deprecated` warning calls the item that is used.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,9 +16,10 @@ pub enum Used<'a> {
     Other,
 }
 
-/// The target of this machine, from the output of `rustc -vV`.
-pub fn host(version: &str) -> Option<&str> {
-    version.lines().find_map(|line| line.strip_prefix("host: "))
+/// The target of this machine and the second number of the version, from `rustc -vV`.
+pub fn host_and_minor(version: &str) -> Option<(&str, u64)> {
+    let value = |key: &str| version.lines().find_map(|line| line.strip_prefix(key));
+    value("host: ").zip(value("release: ")?.split('.').nth(1)?.parse().ok())
 }
 
 /// The attribute that makes rustc warn of every use of an item, and name `number` each time.
@@ -60,9 +61,17 @@ pub fn is_about_cfg(warning: &Diagnostic, name: &str) -> bool {
         && warning.message.rsplit('`').nth(1).is_none_or(|quoted| quoted == name)
 }
 
-/// Whether it only counts the errors before it.
-pub fn is_summary(error: &Diagnostic) -> bool {
-    error.message.starts_with("aborting")
+/// Whether it is an error in the code. Others count the errors, or are about flags or the system.
+pub fn blames_the_program(error: &Diagnostic) -> bool {
+    let has_cause = !error.spans.is_empty() || error.code.is_some();
+    error.level == DiagnosticLevel::Error
+        && (has_cause || error.message.starts_with("linking with"))
+}
+
+/// The name of the macro, attribute or derive that is not in scope, if that is the error.
+pub fn missing_macro(error: &Diagnostic) -> Option<&str> {
+    let kind = error.message.strip_prefix("cannot find ")?.split(" `").next()?;
+    first_quoted(error).filter(|_| ["macro", "attribute", "derive macro"].contains(&kind))
 }
 
 /// Whether the destructors in a warning about drop order could show their order: one of them is
@@ -81,13 +90,15 @@ fn first_quoted(diagnostic: &Diagnostic) -> Option<&str> {
 mod tests {
     use super::*;
     use crate::rustc::{forcing, Compilation, Rustc};
-    use crate::settings::Tables;
+    use crate::{settings::Tables, toolchain::Toolchain};
 
     /// This also reads the host.
     fn compile(source: &str, lint: &str) -> Compilation {
-        let judge = Tables::new(&serde_json::Value::Null).unwrap().judge(None).unwrap();
+        let mut judge = Tables::new(&serde_json::Value::Null).unwrap().judge(None).unwrap().clone();
         let flags = [forcing([lint]), vec!["--check-cfg=cfg(feature,values())".into()]].concat();
-        Rustc::for_host(judge).unwrap().probe(source, &flags).unwrap()
+        let toolchain = Toolchain::of(".".as_ref()).unwrap();
+        judge.target.clone_from(&toolchain.host);
+        Rustc::new(toolchain, judge).unwrap().probe(source, &flags).unwrap()
     }
 
     #[test]
@@ -112,7 +123,10 @@ mod tests {
             "mod a { pub struct S; } mod b { pub struct S; } use {a::*, b::*}; fn main() { S; }";
         let errors = compile(source, "unused").diagnostics;
         assert!(errors.iter().any(|error| ambiguous_name(error) == Some("S")));
-        assert_eq!(errors.iter().filter(|error| is_summary(error)).count(), 1);
+        assert_eq!(errors.iter().filter(|error| blames_the_program(error)).count(), 1);
+
+        let errors = compile("#[derive(A)] #[b] struct S; fn main() { c!(); d(); }", "unused");
+        assert_eq!(errors.diagnostics.iter().filter_map(missing_macro).count(), 3);
 
         let source = "fn main() { cfg!(probed); cfg!(feature = \"big\"); }";
         let lints = compile(source, "unexpected_cfgs").diagnostics;

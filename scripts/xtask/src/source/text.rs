@@ -84,12 +84,12 @@ impl Text {
         part
     }
 
-    /// Whether the byte that was written at `origin` is still here.
+    /// Whether the byte that was written at `origin` is still here, or what the tool wrote for it.
     pub fn holds(&self, origin: &Origin) -> bool {
         self.ranges().zip(&self.pieces).any(|(range, piece)| {
-            let written = piece.origin.offset..piece.origin.offset + range.len();
-            let is_of_file = piece.is_copied && Rc::ptr_eq(&piece.origin.file, &origin.file);
-            is_of_file && written.contains(&origin.offset)
+            let length = if piece.is_copied { range.len() } else { 1 };
+            let written = piece.origin.offset..piece.origin.offset + length;
+            Rc::ptr_eq(&piece.origin.file, &origin.file) && written.contains(&origin.offset)
         })
     }
 

@@ -9,6 +9,7 @@ use std::ops::Range;
 /// Words after which `::` starts a path, and `!` is a negation.
 const KEYWORDS: &str =
     "as break const dyn else for if impl in let match move mut pub return use where while";
+pub const BUILT_IN_DERIVES: &str = "Clone Copy Debug Default Eq Hash Ord PartialEq PartialOrd";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {

@@ -1,93 +1,9 @@
-//! Each case's bundle must print what `cargo run --release` prints.
-//!
-//! A line `=== NAME` starts a case. These lines may follow, before its first file:
-//!
-//! - `judge:` names the judge, and `setting:` adds a line to `[workspace.metadata]`.
-//! - `the judge has:` gives a dependency. The bundle is then built by Cargo, as at AtCoder.
-//! - `has:` and `lacks:` give words of the bundle. `own has:` counts only while the libraries are
-//!   in the workspace, and `x86 has:` only on that processor.
-//! - `says:` gives words of a note or a warning, and `refused:` words of an error.
-//! - `only:` is `downloaded` if the libraries must not be in the workspace, or `bundled` if the
-//!   bundle may behave differently.
+//! What the cases in `fixtures` cannot say about a bundle.
 
 use crate::project::{assert_contains, stderr, stdout, Libraries, Project};
 
-fn check(case: &str, libraries: Libraries) {
-    let header = case.split("\n--- ").next().unwrap();
-    let values =
-        |key: &str| Vec::from_iter(header.lines().filter_map(|line| line.strip_prefix(key)));
-    let project = Project::new(case, libraries);
-    project.write("Cargo.toml", &(project.read("Cargo.toml") + &values("setting: ").join("\n")));
-    let judge = values("judge: ").pop().unwrap_or("baekjoon");
-    let run = project.xtask(&["bundle", "app", "--judge", judge]);
-    if !values("refused: ").is_empty() {
-        return assert_contains(stderr(&run.code(1)), &values("refused: "));
-    }
-    let (messages, bundle) = (stderr(&run), stdout(&run.success()));
-    assert_contains(&messages, &values("says: "));
-    let is_quiet = messages.lines().all(|line| line.starts_with("note: choose Rust edition 2024"));
-    assert!(is_quiet || !values("says: ").is_empty(), "{messages}");
-    if values("only: ") == ["bundled"] {
-        return;
-    }
-    let cargo =
-        project.command("cargo").args(["run", "--quiet", "--release", "--package=app"]).assert();
-    let program = match &values("the judge has: ")[..] {
-        [] => project.compile(&bundle),
-        dependencies => project.build_as_atcoder(&bundle, dependencies),
-    };
-    project.command(program).assert().success().stdout(stdout(&cargo.success()));
-
-    assert!(!bundle.contains(project.path("").to_str().unwrap()) && !bundle.contains(".cargo"));
-    assert_contains(&bundle, &values("has: "));
-    if cfg!(target_arch = "x86_64") {
-        assert_contains(&bundle, &values("x86 has: "));
-    }
-    if libraries == Libraries::Own {
-        assert_contains(&bundle, &values("own has: "));
-    }
-    for text in values("lacks: ") {
-        assert!(!bundle.contains(text), "{text:?} is in:\n{bundle}");
-    }
-}
-
-fn check_all(cases: &str) {
-    // Git may have checked them out with CRLF.
-    let cases = cases.replace('\r', "");
-    let mut failed = Vec::new();
-    // `CASE=name cargo test` runs only the cases whose names start so.
-    let wanted = std::env::var("CASE").unwrap_or_default();
-    for case in cases.split("\n=== ").skip(1).filter(|case| case.starts_with(&wanted)) {
-        let has_libraries = case.contains("path = \"../");
-        let own = (!case.contains("\nonly: downloaded")).then_some(Libraries::Own);
-        for libraries in own.into_iter().chain(has_libraries.then_some(Libraries::ThirdParty)) {
-            if std::panic::catch_unwind(|| check(case, libraries)).is_err() {
-                failed.push((case.lines().next().unwrap(), libraries));
-            }
-        }
-    }
-    assert_eq!(failed, []);
-}
-
-macro_rules! fixtures {
-    ($($(#[$attribute:meta])? $name:ident),*) => {$(
-        #[test]
-        $(#[$attribute])?
-        fn $name() {
-            check_all(include_str!(concat!("../fixtures/", stringify!($name), ".txt")));
-        }
-    )*};
-}
-
-fixtures!(dependencies, editions, macros, names, pruning, text);
-fixtures!(
-    #[ignore = "downloads large crates"]
-    registry,
-    #[ignore = "downloads large crates"]
-    atcoder
-);
-
 #[test]
+#[ignore = "slow"]
 fn a_long_table_and_a_deep_graph_of_crates_are_bundled() {
     let table = (0..16_000).map(|n| format!("M({n}),")).collect::<String>();
     let mut case = format!(
@@ -136,43 +52,53 @@ fn no_prune_keeps_what_is_unused() {
 }
 
 #[test]
-fn a_crate_that_acts_without_being_named_stays() {
-    let case = "
---- app/Cargo.toml
-hook = { path = \"../hook\" }
---- app/src/main.rs
-use hook as _;
-extern \"C\" { fn hooked() -> u8; }
-fn main() { println!(\"{}\", unsafe { hooked() }); }
---- hook/src/lib.rs
-#[no_mangle] pub extern \"C\" fn hooked() -> u8 { 7 }";
-    check(case, Libraries::ThirdParty);
-}
-
-#[test]
-fn comments_go_only_when_the_bundle_would_not_fit() {
-    let library = format!("// {}\npub fn run() {{\n    /// Long.\n    const TEXT: &str = \"a\n    // b\";\n\n    print!(\"{{TEXT}}\")\n}}", "x".repeat(70_000));
-    let project = Project::with_library(&library, Libraries::Own);
-    assert_contains(stdout(&project.xtask(&["bundle", "app"]).success().stderr("")), &[&library]);
-
-    let run = project.xtask(&["bundle", "app", "--judge", "codeforces"]).success();
-    assert_contains(
-        stderr(&run),
-        &["comments and indentation are left out", "codeforces allows 64000"],
+fn the_layout_is_given_up_step_by_step_and_the_authors_last() {
+    let library = format!(
+        "/// A doc.\npub fn run() {{\n    // {}\n    const TEXT: &str = \"a\n    // b\";\n    let mut n = 0;\n{}    print!(\"{{TEXT}}{{n}}\")\n}}",
+        "x".repeat(1000),
+        "    n += 1 ;\n".repeat(300),
     );
-    assert_contains(stdout(&run), &["// Crate:   app\n", "\npub fn run() {\nconst TEXT"]);
-    project.command(project.compile(&stdout(&run))).assert().stdout("a\n    // b");
+    let main =
+        format!("/// Mine.\nfn main() {{\n    // {}\n    culprit::run();\n}}\n", "y".repeat(1000));
+    let project = Project::with_library(&library, Libraries::Own);
+    project.write("crates/app/src/main.rs", &main);
+    let manifest = project.read("Cargo.toml");
+    let libraries = "the libraries' comments and indentation are left out";
+    let steps: [(usize, &[&str], &[&str]); 4] = [
+        (64_000, &[&main, "{\npub fn run() {\n    // xx"], &[]),
+        (5_000, &[&main, "\nn += 1 ;\n"], &[libraries, "codeforces allows 5000"]),
+        (3_500, &[&main, "n+=1;n+=1;"], &["compacted too", "codeforces forbids obfuscated code"]),
+        (
+            2_500,
+            &["\nfn main() {\nculprit::run();\n}", "n+=1;"],
+            &["your comments and indentation"],
+        ),
+    ];
+    for (limit, parts, notes) in steps {
+        project.write("Cargo.toml", &format!("{manifest}judges.codeforces.source-limit = {limit}"));
+        let run = project.xtask(&["bundle", "app", "--judge", "codeforces"]).success();
+        assert_contains(stdout(&run), parts);
+        assert_contains(stderr(&run), notes);
+        assert_eq!(stderr(&run).contains("compacted"), limit <= 3_500);
+        assert!(!stdout(&run).contains("A doc") && stderr(&run).is_empty() == notes.is_empty());
+        project.command(project.compile(&stdout(&run))).assert().stdout("a\n    // b300");
+    }
 }
 
 #[test]
-fn a_library_is_compacted_only_when_nothing_else_helps() {
-    let body = "n += 1 ;\n".repeat(7500);
-    let library = format!("pub fn run() {{ let mut n = 0;\n{body}print!(\"{{n}}\") }}");
-    let project = Project::with_library(&library, Libraries::Own);
-    let run = project.xtask(&["bundle", "app", "--judge", "codeforces"]).success();
-    assert_contains(stderr(&run), &["your libraries are compacted too"]);
-    assert_contains(stdout(&run), &["fn main() { culprit::run(); }", "n+=1;n+=1;"]);
-    project.command(project.compile(&stdout(&run))).assert().stdout("7500");
+fn the_packages_own_library_is_compacted_only_when_nothing_else_helps() {
+    let body = "n += 1 ;\n".repeat(300);
+    let files = format!(
+        "\n--- app/src/main.rs\nfn main() {{ app::run(); }}\n\
+         --- app/src/lib.rs\npub fn run() {{ let mut n = 0;\n{body}print!(\"{{n}}\") }}"
+    );
+    let project = Project::new(&files, Libraries::Own);
+    project
+        .write("Cargo.toml", &(project.read("Cargo.toml") + "judges.baekjoon.source-limit = 2500"));
+    let run = project.xtask(&["bundle", "app"]).success();
+    assert!(stderr(&run).ends_with("your libraries are compacted too, which is hard to read\n"));
+    assert_contains(stdout(&run), &["fn main() { app::run(); }", "n+=1;n+=1;"]);
+    project.command(project.compile(&stdout(&run))).assert().stdout("300");
 }
 
 #[test]

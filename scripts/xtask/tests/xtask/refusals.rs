@@ -16,12 +16,16 @@ fn refuses_library(files: &str, reason: &str) {
 
 #[test]
 fn a_build_script_whose_output_is_needed() {
-    let files = r#"include!(concat!(env!("OUT_DIR"), "/run.rs"));
+    let files = r#"mod made { include!(concat!(env!("OUT_DIR"), "/run.rs")); }
+pub use made::run;
 --- culprit/build.rs
 fn main() {
     std::fs::write(std::env::var("OUT_DIR").unwrap() + "/run.rs", "pub fn run() {}").unwrap();
 }"#;
-    refuses_library(files, "the output of its build script (OUT_DIR)");
+    refuses_library(
+        files,
+        "lib.rs:1:12: in `include!`: it needs the output of its build script (OUT_DIR)",
+    );
 }
 
 #[test]

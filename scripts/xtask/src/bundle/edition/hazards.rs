@@ -4,9 +4,10 @@ use super::lints::{remedy, DROP_ORDER};
 use crate::bundle::{failure::edition_gap, krate::Crate};
 use crate::rustc::{code, english, primary_ranges, Rustc};
 use crate::source::{Origin, Text};
-use anyhow::{bail, Result};
+use anyhow::Result;
 use cargo_metadata::diagnostic::Diagnostic;
 
+#[derive(Clone)]
 pub struct Hazard {
     origin: Origin,
     what: String,
@@ -36,8 +37,8 @@ pub fn refuse(hazards: &[Hazard], text: &Text, crates: &[Crate], rustc: &Rustc) 
     };
     let krate = &crates[origin.file.krate];
     let gap = edition_gap(krate, rustc);
-    bail!(
-        "cannot bundle `{krate}`: {gap}, where it would behave differently:\n{origin}: {what}\n\
+    Err(krate.refusal(format!(
+        "{gap}, where it would behave differently:\n{origin}: {what}\n\
          To make it behave the same in both editions, {remedy}."
-    )
+    )))
 }

@@ -11,11 +11,11 @@ mod lints;
 use super::{failure::failure, krate::Crate, link::EXPORT};
 use crate::rustc::{primary_ranges, Compilation, Rustc};
 use crate::{settings::Judge, source::Text};
-use anyhow::{bail, Result};
+use anyhow::Result;
 use cargo_metadata::diagnostic::Diagnostic;
 use cargo_metadata::Edition::{self, E2018, E2021};
 use fixes::fix;
-use hazards::Hazard;
+pub use hazards::Hazard;
 use lints::{meaning_lints, remedy, syntax_lints};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -50,6 +50,18 @@ pub fn notes(crates: &[Crate], rustc: &Rustc) -> Vec<String> {
     notes
 }
 
+/// The edition to link and prune in. Crates that share an older edition stay in it until then, so
+/// that one run of the compiler moves them all, and only the code that is left.
+pub fn for_linking(crates: &[Crate], rustc: &Rustc) -> Edition {
+    let first = crates[0].target.edition;
+    let is_shared = first >= E2018 && crates.iter().all(|krate| krate.target.edition == first);
+    if is_shared {
+        first.min(rustc.edition)
+    } else {
+        rustc.edition
+    }
+}
+
 /// Compiles each older crate by itself, in its own edition, and applies the fixes.
 pub fn migrate(texts: &mut [Text], crates: &[Crate], rustc: &Rustc) -> Result<Vec<Hazard>> {
     let mut migration = Migration { crates, rustc, compiled: BTreeMap::new(), hazards: Vec::new() };
@@ -73,8 +85,7 @@ impl Migration<'_> {
         }
         let (crates, krate) = (self.crates, &self.crates[index]);
         let name_of = |index: usize| crates[index].target.name.replace('-', "_");
-        let mut alone = self.rustc.clone();
-        alone.edition = krate.target.edition;
+        let mut alone = self.rustc.in_edition(krate.target.edition);
         let supplied = krate.supplied.iter();
         alone.libraries = supplied
             .map(|(name, copy)| (name.clone(), self.rustc.libraries[&copy.library()].clone()))
@@ -82,48 +93,62 @@ impl Migration<'_> {
         for (name, &used) in &krate.externs {
             self.compile(texts, used)?;
             let file = format!("lib{}.rmeta", name_of(used));
-            alone.libraries.insert(name.clone(), self.compiled[&used].folder.path().join(file));
+            alone
+                .libraries
+                .insert(name.clone(), vec![self.compiled[&used].folder.path().join(file)]);
         }
         alone.library_folders.extend(self.compiled.values().map(|it| it.folder.path().into()));
 
-        let mut flags = syntax_lints(alone.edition, self.rustc.edition);
-        flags.extend(meaning_lints(alone.edition, self.rustc.edition));
-        flags.extend([
+        let flags = [
             "--crate-type=lib".to_owned(),
             format!("--crate-name={}", name_of(index)),
             format!("-Cmetadata={index}"),
-        ]);
-        for _ in 0..MAX_ROUNDS {
-            let compilation = alone.probe(&texts[index], &flags)?;
-            if !compilation.succeeded {
-                return Err(failure(&compilation, &texts[index], crates, &alone));
-            }
-            if fix(&mut texts[index], &compilation.diagnostics, &mut self.hazards)? {
-                self.compiled.insert(index, compilation);
-                return Ok(());
-            }
-        }
-        bail!(
-            "cannot bundle `{krate}`: rustc's fixes for edition {} do not end",
-            self.rustc.edition
-        )
+        ];
+        let (text, new) = (&mut texts[index], self.rustc.edition);
+        self.compiled.insert(index, move_up(text, &alone, new, &flags, crates, &mut self.hazards)?);
+        Ok(())
     }
 }
 
-/// Fixes what an older crate's macros expand to in other crates, which only the linked `text`
-/// shows. Then fails if that or [`migrate`] has found a hazard that is still in the text.
+/// Compiles `text` with `old` and applies the fixes for the `new` edition, until none is left.
+fn move_up(
+    text: &mut Text,
+    old: &Rustc,
+    new: Edition,
+    flags: &[String],
+    crates: &[Crate],
+    hazards: &mut Vec<Hazard>,
+) -> Result<Compilation> {
+    let flags = [flags, &syntax_lints(old.edition, new), &meaning_lints(old.edition, new)].concat();
+    for _ in 0..MAX_ROUNDS {
+        let compilation = old.probe(text, &flags)?;
+        if !compilation.succeeded {
+            return Err(failure(&compilation, text, crates, old));
+        } else if fix(text, &compilation.diagnostics, hazards)? {
+            return Ok(compilation);
+        }
+    }
+    Err(crates[text.crate_at(0)].refusal(format!("rustc's fixes for edition {new} do not end")))
+}
+
+/// Moves up what [`migrate`] has left: the whole `text` if it was linked in an older edition, or else
+/// what an older crate's macros expand to in other crates. Then fails if a hazard is still there.
 pub fn finish(
     text: &mut Text,
     mut hazards: Vec<Hazard>,
     crates: &[Crate],
     rustc: &Rustc,
 ) -> Result<()> {
+    let linked_in = for_linking(crates, rustc);
+    if linked_in < rustc.edition {
+        move_up(text, &rustc.in_edition(linked_in), rustc.edition, &[], crates, &mut hazards)?;
+        return hazards::refuse(&hazards, text, crates, rustc);
+    }
     let edition_at = |text: &Text, at: usize| crates[text.crate_at(at)].target.edition.max(E2018);
     let exporters = text.match_indices(EXPORT).map(|(at, _)| edition_at(text, at));
     for edition in BTreeSet::from_iter(exporters.filter(|&it| it < rustc.edition)) {
-        let mut older = rustc.clone();
-        older.edition = edition;
-        let compilation = older.probe(text, &meaning_lints(edition, rustc.edition))?;
+        let compilation =
+            rustc.in_edition(edition).probe(text, &meaning_lints(edition, rustc.edition))?;
         let is_in_old_macro = |lint: &&Diagnostic| {
             let first = remedy(lint).and(primary_ranges(lint).next());
             first.is_some_and(|range| edition_at(text, range.start) == edition)

@@ -1,77 +1,161 @@
 //! Decides which crates go into the bundle, and reads them.
 //!
-//! It starts at the binary and follows only the dependencies that the code names, as the compiler
-//! does. It stops at a crate that the judge supplies.
+//! It starts at the binary and follows the dependencies that the code may name. Each of them is
+//! left to the judge, is inlined, or *waits outside*: Cargo builds it, so that the program compiles
+//! and can be pruned. If the code that is left still names it, the next attempt inlines it.
+//!
+//! The first attempt also inlines the crates that are likely to be needed, to save time. If it
+//! fails, the cause may be one of those guesses, so the next attempts make none.
 
 mod mentions;
 mod offer;
 mod procedural;
 mod resolve;
+mod survey;
 
-use super::{krate::Crate, load};
+use super::krate::{Crate, Culprit, OUTSIDE};
+use super::load;
+use crate::rustc::{DoesNotCompile, Rustc};
 use crate::workspace::{Problem, Workspace};
-use crate::{rustc::Rustc, source::Text};
-use anyhow::Result;
+use crate::{print, settings::SuppliedCrate, source::Text};
+use anyhow::{Error, Result};
 use mentions::Mentions;
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
-/// The crates of the bundle, the binary first, and the text of each.
-pub fn gather(
-    workspace: &Workspace,
-    problem: &Problem,
-    rustc: &Rustc,
-) -> Result<(Vec<Crate>, Vec<Text>)> {
-    let all = resolve::resolve(workspace, problem, rustc)?;
-    let mut walk =
-        Walk { all, rustc, inlined: vec![0], texts: Vec::new(), mentions: BTreeMap::new() };
-    // Each new crate can name more crates, and its macros can name those of its users.
-    while walk.texts.len() < walk.inlined.len() {
-        for position in walk.texts.len()..walk.inlined.len() {
-            let index = walk.inlined[position];
-            let krate = &mut walk.all[index];
-            let text = if krate.target.is_proc_macro() {
-                procedural::stand_in(krate, position, rustc)?
-            } else {
-                resolve::run_build_script(krate, workspace, problem, rustc)?;
-                load::load(krate, position, rustc)?
-            };
-            walk.mentions.insert(index, Mentions::new(&text)?);
-            walk.texts.push(text);
-        }
-        walk.follow_names()?;
-    }
-    Ok((walk.inlined.iter().map(|&index| walk.finished(index)).collect(), walk.texts))
-}
-
-struct Walk<'a> {
+pub struct Gatherer<'a> {
     /// Everything that Cargo knows of. The indices here point into this list.
     all: Vec<Crate>,
     rustc: &'a Rustc,
-    inlined: Vec<usize>,
-    /// The texts of the first of `inlined`.
-    texts: Vec<Text>,
     mentions: BTreeMap<usize, Mentions>,
+    /// The crates of this attempt.
+    inlined: Vec<usize>,
+    // What the earlier attempts have shown.
+    /// Why the attempt with guesses has failed.
+    error: Option<Error>,
+    needed: BTreeSet<usize>,
+    /// The judge's version stands in for these, though the manifest asks for another.
+    replaced: BTreeSet<usize>,
 }
 
-impl Walk<'_> {
-    /// Adds to `inlined` what those crates name and the judge does not supply.
-    fn follow_names(&mut self) -> Result<()> {
-        for user in self.inlined.clone() {
-            for (_, used) in self.named_by(user) {
-                if self.all[used].target.is_proc_macro() && !self.mentions.contains_key(&used) {
-                    let source = load::load(&self.all[used], 0, self.rustc)?;
-                    self.mentions.insert(used, Mentions::of_generator(&source)?);
-                }
+impl<'a> Gatherer<'a> {
+    pub fn new(workspace: &Workspace, problem: &Problem, rustc: &'a Rustc) -> Result<Self> {
+        let all = resolve::resolve(workspace, problem, rustc)?;
+        let (mentions, inlined, error, needed, replaced) = Default::default();
+        Ok(Self { all, rustc, mentions, inlined, error, needed, replaced })
+    }
+
+    /// The crates of the next attempt, the binary first, and the text of each.
+    pub fn gather(
+        &mut self,
+        workspace: &Workspace,
+        problem: &Problem,
+    ) -> Result<(Vec<Crate>, Vec<Text>)> {
+        let (mut crates, mut texts) = (Vec::new(), Vec::new());
+        self.inlined = vec![0];
+        while let Some(&index) = self.inlined.get(texts.len()) {
+            let mut krate = self.all[index].clone();
+            let text = if krate.target.is_proc_macro() {
+                krate.target.edition = self.all[0].target.edition;
+                procedural::stand_in(&mut krate, texts.len(), self.rustc)?
+            } else {
+                resolve::run_build_script(&mut krate, workspace, problem, self.rustc)?;
+                load::load(&krate, texts.len(), self.rustc)?
+            };
+            self.mentions.entry(index).or_default().add(&text, false)?;
+            crates.push(krate);
+            texts.push(text);
+            // Each new crate can name more crates, and its macros can name those of its users.
+            while texts.len() == self.inlined.len() && self.follow_names() {}
+        }
+        self.inlined.iter().zip(&mut crates).for_each(|(&index, krate)| self.connect(index, krate));
+        Ok((crates, texts))
+    }
+
+    /// Has the next attempt inline these crates, which wait outside.
+    pub fn require(&mut self, crates: &[SuppliedCrate]) {
+        let names = Vec::from_iter(crates.iter().map(SuppliedCrate::library));
+        self.needed.extend(names.iter().flat_map(|name| name[OUTSIDE.len()..].parse::<usize>()));
+    }
+
+    /// Prepares an attempt that may avoid `error`, or else returns the error to report.
+    pub fn revise(&mut self, error: Error) -> Result<()> {
+        let has_guessed = self.inlined[1..].iter().any(|index| !self.needed.contains(index));
+        self.needed.clear();
+        match self.error.take() {
+            None if has_guessed => self.error = Some(error),
+            // Crates that wait outside can cause errors of their own, but not with the binary alone.
+            Some(first) if self.inlined.len() > 1 || !error.is::<DoesNotCompile>() => {
+                self.replace(first)?
             }
+            _ => self.replace(error)?,
+        }
+        Ok(())
+    }
+
+    /// The files that were read.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.all.iter().flat_map(|krate| krate.files.borrow().clone()).collect()
+    }
+
+    /// Takes the judge's version of the first crate that has one, on the way to the culprit.
+    fn replace(&mut self, error: Error) -> Result<()> {
+        let (judge, chain) =
+            (&self.rustc.judge, error.downcast_ref::<Culprit>().map_or("", |it| &it.chain));
+        let named = |name: &str| {
+            let mut crates =
+                self.all.iter().enumerate().filter(|(index, it)| {
+                    it.package.name == name && !self.replaced.contains(index)
+                });
+            crates.find_map(|(index, krate)| Some((index, offer::listed(krate, judge)?)))
+        };
+        let Some((index, copy)) = chain.split(" -> ").find_map(named) else { return Err(error) };
+        print::aside(format!(
+            "warning: `{}` cannot be put in the bundle, so the program uses version {}, which {} \
+             has. It may behave differently. The reason: {}",
+            self.all[index],
+            copy.version,
+            judge.name,
+            error.root_cause().to_string().lines().next().unwrap_or_default()
+        ));
+        self.replaced.extend(self.with_dependencies(index));
+        Ok(())
+    }
+
+    /// Inlines or surveys what the inlined crates name. Returns whether that found anything new.
+    fn follow_names(&mut self) -> bool {
+        let known = self.mentions.len();
+        for user in self.inlined.clone() {
             for (name, used) in self.named_by(user) {
-                if !self.inlined.contains(&used) && !self.is_supplied(user, &name, used) {
-                    let chain = format!("{} -> {}", self.all[user].chain, self.all[used].chain);
-                    self.all[used].chain = chain;
+                let is_supplied = self.judges_copy(user, &name, used).is_some();
+                if !is_supplied && !self.inlined.contains(&used) && self.inlines(user, &name, used)
+                {
+                    let name = &self.all[used].package.name;
+                    self.all[used].chain = format!("{} -> {name}", self.all[user].chain);
                     self.inlined.push(used);
+                }
+                let krate = &self.all[used];
+                if krate.target.is_proc_macro() || !is_supplied && !self.inlined.contains(&used) {
+                    self.mentions.entry(used).or_insert_with(|| survey::mentions(krate));
                 }
             }
         }
-        Ok(())
+        self.mentions.len() > known
+    }
+
+    fn inlines(&self, user: usize, name: &str, used: usize) -> bool {
+        let (mentions, krate) = (&self.mentions[&user], &self.all[used]);
+        let (below, guesses) = (self.with_dependencies(used), self.error.is_none());
+        let is_likely = || krate.is_own() || !self.all[user].is_own() || survey::is_small(krate);
+        let has_hook = || survey::has_hook(&Vec::from_iter(below.iter().map(|&it| &self.all[it])));
+        // Outside, it would get a second copy of such a crate, and their types would not match.
+        let is_shared = |it: &usize| {
+            self.inlined.contains(it) || offer::listed(&self.all[*it], &self.rustc.judge).is_some()
+        };
+        self.needed.contains(&used)
+            || mentions.linked.contains(name)
+            || guesses && below.iter().any(is_shared)
+            || mentions.in_paths.contains(name) && (guesses && is_likely() || has_hook())
     }
 
     /// The dependencies of `user` that its code may name, each with that name.
@@ -79,17 +163,21 @@ impl Walk<'_> {
         let below = self.with_dependencies(user);
         let libraries = Vec::from_iter(below.iter().filter_map(|index| self.mentions.get(index)));
         let externs = self.all[user].externs.clone().into_iter();
-        externs.filter(|(name, _)| self.mentions[&user].names_crate(name, &libraries)).collect()
+        externs.filter(|(name, _)| self.mentions[&user].may_name(name, &libraries)).collect()
     }
 
-    fn is_supplied(&self, user: usize, name: &str, used: usize) -> bool {
+    /// The judge's copy of `used`, if that is what `user` gets.
+    fn judges_copy(&self, user: usize, name: &str, used: usize) -> Option<SuppliedCrate> {
         let judge = &self.rustc.judge;
+        if self.replaced.contains(&used) {
+            return offer::listed(&self.all[used], judge).cloned();
+        }
         // The judge's `num` has the judge's `num-bigint` inside, whose types differ from a copy's.
         let is_copied = |index: &usize| {
             self.inlined.contains(index) && offer::listed(&self.all[*index], judge).is_some()
         };
-        offer::meeting(&self.all[user], name, &self.all[used], judge).is_some()
-            && !self.with_dependencies(used).iter().any(is_copied)
+        let copy = offer::meeting(&self.all[user], name, &self.all[used], judge)?;
+        (!self.with_dependencies(used).iter().any(is_copied)).then_some(copy)
     }
 
     fn with_dependencies(&self, index: usize) -> BTreeSet<usize> {
@@ -102,17 +190,18 @@ impl Walk<'_> {
         found
     }
 
-    /// The crate with only the dependencies that it names, numbered as in the bundle.
-    fn finished(&self, user: usize) -> Crate {
-        let mut krate = Crate { externs: BTreeMap::new(), ..self.all[user].clone() };
+    /// Leaves `krate` with only the dependencies that it names, numbered as in the bundle.
+    fn connect(&self, user: usize, krate: &mut Crate) {
+        krate.externs.clear();
         for (name, used) in self.named_by(user) {
             if let Some(position) = self.inlined.iter().position(|&index| index == used) {
                 krate.externs.insert(name, position);
             } else {
-                let copy = offer::meeting(&krate, &name, &self.all[used], &self.rustc.judge);
-                krate.supplied.extend(copy.map(|copy| (name, copy)));
+                let copy = self.judges_copy(user, &name, used);
+                krate
+                    .supplied
+                    .insert(name, copy.unwrap_or_else(|| offer::outside(&self.all[used], used)));
             }
         }
-        krate
     }
 }

@@ -1,8 +1,8 @@
-//! Whether a judge's copy of a crate meets what a manifest asks for.
+//! The copies of a crate that can stay out of the bundle: the judge's, or the one that Cargo builds.
 
-use crate::bundle::krate::Crate;
+use crate::bundle::krate::{Crate, OUTSIDE};
 use crate::settings::{Judge, SuppliedCrate};
-use cargo_metadata::{Dependency, DependencyKind};
+use cargo_metadata::{Dependency, DependencyKind, Package};
 use std::collections::BTreeSet;
 
 /// The judge's crate of the same name, whatever its version.
@@ -33,9 +33,29 @@ pub fn meeting(user: &Crate, name: &str, used: &Crate, judge: &Judge) -> Option<
     })
 }
 
+/// The user's own version of `krate`, under a name that has its `index` among all crates.
+pub fn outside(krate: &Crate, index: usize) -> SuppliedCrate {
+    let Package { name, version, source, .. } = &krate.package;
+    let place = match source {
+        Some(source) if source.is_crates_io() => format!("version = '={version}'"),
+        _ => format!("path = {:?}", krate.folder()),
+    };
+    SuppliedCrate {
+        name: name.to_string(),
+        version: version.clone(),
+        features: krate.features().cloned().collect(),
+        library: Some(format!("{OUTSIDE}{index}")),
+        outside: Some(place + ", default-features = false"),
+    }
+}
+
 /// What the active features of `user` ask of a dependency, as `key/feature` or `key?/feature`.
 fn forwarded<'a>(user: &'a Crate, key: &'a str) -> impl Iterator<Item = &'a str> {
-    let active = user.package.features.iter().filter(|(feature, _)| user.has_feature(feature));
+    let active = user
+        .package
+        .features
+        .iter()
+        .filter(|(feature, _)| user.features().any(|it| it == *feature));
     let requests = active.flat_map(|(_, implied)| implied).filter_map(|it| it.split_once('/'));
     requests.filter(move |(of, _)| of.trim_end_matches('?') == key).map(|(_, feature)| feature)
 }

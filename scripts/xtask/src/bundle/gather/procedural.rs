@@ -3,25 +3,23 @@
 //! Using it is a compile error, which `failure` explains.
 
 use crate::bundle::{krate::Crate, load};
-use crate::source::tokens::{self, attribute, starts_with, Place};
+use crate::source::tokens::{self, attribute, starts_with, Place, BUILT_IN_DERIVES};
 use crate::{rustc::Rustc, source::Text};
 use anyhow::Result;
-use cargo_metadata::Edition;
-
-/// These get no stand-in, because the compiler would pass over it and use its own derive.
-const BUILT_IN: &str = "Clone Copy Debug Default Eq Hash Ord PartialEq PartialOrd test";
 
 /// The text that replaces `krate`, which has number `index` in the bundle.
 pub fn stand_in(krate: &mut Crate, index: usize, rustc: &Rustc) -> Result<Text> {
     let source = load::load(krate, index, rustc)?;
     let tokens = tokens::parse(&source)?;
     krate.procedural_macros = tokens::places(&tokens).iter().filter_map(macro_name).collect();
-    krate.target.edition = rustc.edition.min(Edition::E2021);
-    let names = krate.procedural_macros.iter();
-    let definitions = names.filter(|name| !BUILT_IN.split(' ').any(|it| it == *name)).map(|name| {
-        let body = "($($any:tt)*) => { compile_error!{\"a procedural macro\"} }";
-        format!("#[macro_export] macro_rules! {name} {{ {body} }}\n")
-    });
+    // The compiler would pass over a stand-in for these, and use its own macro.
+    let is_built_in =
+        |name: &str| name == "test" || BUILT_IN_DERIVES.split(' ').any(|it| it == name);
+    let definitions =
+        krate.procedural_macros.iter().filter(|name| !is_built_in(name)).map(|name| {
+            let body = "($($any:tt)*) => { compile_error!{\"a procedural macro\"} }";
+            format!("#[macro_export] macro_rules! {name} {{ {body} }}\n")
+        });
     Ok(Text::at(source.origin(0), definitions.collect::<String>() + "\n"))
 }
 

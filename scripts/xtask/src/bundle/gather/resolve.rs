@@ -1,11 +1,10 @@
 //! Asks Cargo for the crates, their names and their features.
 
-use crate::bundle::krate::Crate;
-use crate::process::stdout_of;
-use crate::rustc::{DoesNotCompile, Rustc};
-use crate::workspace::{Problem, Workspace};
+use crate::process::{stdout_of, Build};
+use crate::workspace::{package_flag, Problem, Workspace};
+use crate::{bundle::krate::Crate, rustc::Rustc};
 use anyhow::{bail, Context, Result};
-use cargo_metadata::{DependencyKind, Message, Metadata, MetadataCommand, NodeDep};
+use cargo_metadata::{DependencyKind, Metadata, MetadataCommand, NodeDep};
 use cargo_metadata::{Package, Target};
 use std::process::Command;
 
@@ -35,6 +34,7 @@ pub fn resolve(workspace: &Workspace, problem: &Problem, rustc: &Rustc) -> Resul
                 crates[0].externs.insert(library.name.clone(), 1);
                 crates.push(Crate::new(package, library, features)?);
             }
+            crates.iter_mut().for_each(|krate| krate.is_home = true);
             parents.push((0..crates.len()).collect());
             continue;
         };
@@ -109,25 +109,18 @@ pub fn run_build_script(
     // Naming a download builds no more than it needs. Naming a member would change its features.
     match krate.is_own() {
         true => check.args(["--bin", &problem.binary.name]),
-        false => check.args(["--package", &krate.package.id.repr, "--lib"]),
+        false => check.args([&package_flag(&krate.package), "--lib"]),
     };
-    check.args(["--quiet", "--message-format=json-render-diagnostics"]);
-    let output = check.output().context("cannot run cargo")?;
-    if !output.status.success() {
-        bail!(DoesNotCompile(String::from_utf8_lossy(&output.stderr).trim_end().to_owned()));
-    }
-    for message in Message::parse_stream(&output.stdout[..]) {
-        let Message::BuildScriptExecuted(script) = message? else { continue };
-        if krate.package.id != script.package_id {
-            continue;
-        }
+    let build = Build::run(&mut check, &[])?;
+    let scripts = &build.success().with_context(|| krate.culprit())?.scripts;
+    for script in scripts.iter().filter(|script| script.package_id == krate.package.id) {
         if let Some(library) = script.linked_libs.first() {
-            bail!("cannot bundle `{krate}`: its build script links the native library `{library}`");
+            bail!(krate.refusal(format!("its build script links the native library `{library}`")));
         }
         for cfg in &script.cfgs {
             krate.cfgs.push(cfg.parse()?);
         }
-        krate.script_variables.extend(script.env.into_iter().map(|(name, _)| name));
+        krate.script_variables.extend(script.env.iter().map(|(name, _)| name.clone()));
     }
     Ok(())
 }

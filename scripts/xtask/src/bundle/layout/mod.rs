@@ -1,23 +1,62 @@
-//! Adds the header and the notices, and takes the space out of downloaded crates.
+//! Adds the header and the notices, and takes out space until the bundle fits the judge's limit.
 
 mod licence;
 mod spacing;
 
-use super::krate::Crate;
+use super::{failure::stand_in_hint, krate::Crate};
 use crate::source::{Edits, Text};
-use crate::{rustc::Rustc, workspace::Problem};
-use anyhow::Result;
+use crate::{rustc::Rustc, settings::Judge, workspace::Problem};
+use anyhow::{Error, Result};
 use licence::Notices;
 use spacing::Spacing;
 
-/// How much of the user's own layout is given up. Downloaded crates are always compacted.
-#[derive(Clone, Copy, PartialEq)]
+/// What is given up, in this order. Each step includes those before it.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Squeeze {
-    Nothing,
-    /// The comments and the indentation.
-    Comments,
-    /// Those, and the libraries are compacted too.
-    Libraries,
+    /// Only the comments of downloaded crates.
+    Least,
+    /// The comments and the indentation of the crates outside the problem's package.
+    LibraryComments,
+    /// Their line breaks.
+    LibraryLines,
+    /// The comments and the indentation of the problem's package.
+    HomeComments,
+    /// The line breaks of its library.
+    HomeLibraryLines,
+}
+
+use Squeeze::*;
+pub const STEPS: [Squeeze; 5] =
+    [Least, LibraryComments, LibraryLines, HomeComments, HomeLibraryLines];
+
+impl Squeeze {
+    fn spacing(self, krate: &Crate) -> Spacing {
+        match (krate.is_home, self) {
+            (true, HomeLibraryLines) if !krate.target.is_bin() => Spacing::Compact,
+            (true, HomeComments | HomeLibraryLines) | (false, LibraryComments) => Spacing::Lines,
+            (false, Least) if !krate.is_own() => Spacing::Indented,
+            (true, _) | (false, Least) => Spacing::AsWritten,
+            (false, _) => Spacing::Compact,
+        }
+    }
+
+    /// What the user has to know. `size` is that of the bundle at the first step.
+    pub fn notes(self, size: usize, text: &Text, crates: &[Crate], judge: &Judge) -> Vec<String> {
+        let Judge { name, source_limit, .. } = judge;
+        let whose = if self >= HomeComments { "your" } else { "the libraries'" };
+        let comments = format!(
+            "note: {whose} comments and indentation are left out, since with them the bundle \
+             takes {size} bytes, and {name} allows {source_limit}"
+        );
+        let mut compacted =
+            "note: your libraries are compacted too, which is hard to read".to_owned();
+        if judge.forbids_obfuscation {
+            compacted += &format!("; {name} forbids obfuscated code, and this may count as that");
+        }
+        let is_compact = |(_, index): (_, usize)| self.spacing(&crates[index]) == Spacing::Compact;
+        let notes = [(self > Least, comments), (text.shares().any(is_compact), compacted)];
+        notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect()
+    }
 }
 
 pub fn lay_out(
@@ -27,14 +66,8 @@ pub fn lay_out(
     problem: &Problem,
     rustc: &Rustc,
 ) -> Result<Text> {
-    let spacing = |krate: &Crate| match squeeze {
-        _ if !krate.is_own() => Spacing::Compact,
-        Squeeze::Nothing => Spacing::AsWritten,
-        Squeeze::Libraries if !krate.target.is_bin() => Spacing::Compact,
-        _ => Spacing::Lines,
-    };
-    let mut text = text.clone();
-    text.apply(spacing::respace(&text, &crates.iter().map(spacing).collect::<Vec<_>>())?);
+    let (mut text, spacings) = (text.clone(), crates.iter().map(|krate| squeeze.spacing(krate)));
+    text.apply(spacing::respace(&text, &Vec::from_iter(spacings))?);
 
     let (mut edits, mut notices) = (Edits::default(), Notices::default());
     let mut lacks_notice: Vec<bool> = crates.iter().map(|krate| !krate.is_own()).collect();
@@ -47,6 +80,23 @@ pub fn lay_out(
     }
     text.apply(edits);
     Ok(text.wrapped(&header(problem, rustc), ""))
+}
+
+/// The error for a bundle that is over the limit, with the share of each crate.
+pub fn too_large(text: &Text, crates: &[Crate], rustc: &Rustc) -> Error {
+    let Judge { name, source_limit, .. } = &rustc.judge;
+    let mut sizes: Vec<(usize, &Crate)> = crates.iter().map(|krate| (0, krate)).collect();
+    text.shares().for_each(|(range, krate)| sizes[krate].0 += range.len());
+    sizes.sort_by_key(|&(size, _)| std::cmp::Reverse(size));
+    let row = |(size, krate): &(usize, &Crate)| {
+        format!("\n{size:>9}  {krate}{}", if krate.target.is_bin() { " (binary)" } else { "" })
+    };
+    let rows: String = sizes.iter().filter(|(size, _)| *size > 0).map(row).collect();
+    let hint = stand_in_hint(rustc);
+    sizes[0].1.refusal(format!(
+        "the bundle takes {} bytes, and {name} allows {source_limit}:{rows}{hint}",
+        text.len()
+    ))
 }
 
 fn header(problem: &Problem, rustc: &Rustc) -> String {

@@ -14,6 +14,8 @@ const FUSING: &str =
 #[derive(Clone, Copy, PartialEq)]
 pub enum Spacing {
     AsWritten,
+    /// No comments or blank lines.
+    Indented,
     /// No comments, indentation or blank lines.
     Lines,
     /// No more space than keeps the tokens apart.
@@ -45,6 +47,7 @@ pub fn respace(text: &Text, spacings: &[Spacing]) -> Result<Edits> {
         let new = match spacing {
             _ if gap.is_empty() => None,
             Spacing::AsWritten => None,
+            Spacing::Indented => Some(indented(&text[gap.clone()])),
             _ if before.starts_with("//") || is_new_crate => Some("\n"),
             Spacing::Lines if before.is_empty() => Some(""),
             Spacing::Lines if text[gap.clone()].contains('\n') => Some("\n"),
@@ -60,6 +63,12 @@ pub fn respace(text: &Text, spacings: &[Spacing]) -> Result<Edits> {
         last = next;
     }
     Ok(edits)
+}
+
+/// The last line break of `gap` with the blanks behind it, or else a space.
+fn indented(gap: &str) -> &str {
+    let last_line = gap.rfind('\n').map_or(" ", |start| &gap[start..]);
+    &last_line[..last_line.len() - last_line.trim_start().len()]
 }
 
 fn would_fuse(before: &str, after: &str) -> bool {

@@ -3,13 +3,19 @@
 //! The definition keeps its name and its textual scope. An import beside it gives it a path, and
 //! each enclosing module hands that up to the library's root.
 
-use crate::bundle::exports::export_attribute;
+use crate::bundle::callers::export_attribute;
 use crate::source::tokens::{self, attributes_before, ends_with, extent, invocation, starts_with};
 use crate::source::tokens::{Place, Token};
 use crate::source::{Edits, Text};
 
 /// Starts the name of the module that imports a macro. There, its name can mean nothing else.
 pub const EXPORT: &str = "exported_macro_";
+
+/// The macros that are in scope everywhere. Another macro of such a name changes a program silently.
+pub const STD_MACROS: &str = "assert assert_eq assert_ne cfg column compile_error concat dbg \
+    debug_assert debug_assert_eq debug_assert_ne env eprint eprintln file format format_args \
+    include include_bytes include_str line matches module_path option_env panic print println \
+    stringify thread_local todo unimplemented unreachable vec write writeln";
 
 /// An exported macro, and the modules that it is in, outermost first.
 struct Definition<'a> {

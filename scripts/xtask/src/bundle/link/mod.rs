@@ -10,21 +10,23 @@
 //! ```
 //!
 //! A glob ranks below every local item, import and type parameter, as a dependency's name does
-//! under Cargo. It ties with other globs, which is an error that [`settle_clashes`] repairs.
+//! under Cargo. It ties with other globs, which is an error that [`repair_clashes`] repairs.
 
 mod capture;
 mod clashes;
 mod macros;
 mod names;
+mod order;
 mod paths;
 
-use super::{exports::Callers, krate::Crate};
+use super::{callers::Callers, krate::Crate};
 use crate::source::tokens::{self, attribute, extent, starts_with, Kind, Token};
 use crate::source::{comments::Comments, Edits, Text};
 use anyhow::{Context, Result};
-pub use clashes::settle_clashes;
+pub use clashes::{flags, is_sound, repair_clashes};
 pub use macros::EXPORT;
 pub use names::Names;
+pub use order::put_binary_first;
 use std::cmp::Reverse;
 
 /// Attributes that mean nothing on a module, or something else.
@@ -47,7 +49,7 @@ pub fn link(texts: &[Text], crates: &[Crate], callers: &Callers) -> Result<(Text
         let paths = paths::Paths { index, text, names: &names, callers };
         capture::refuse(index, &all_places, text, &names)
             .and_then(|()| paths.relocate(places, &mut edits))
-            .with_context(|| format!("cannot bundle `{}`", crates[index]))?;
+            .with_context(|| crates[index].culprit())?;
         edited.push(text.clone());
         edited[index].apply(edits);
     }
@@ -58,20 +60,10 @@ pub fn link(texts: &[Text], crates: &[Crate], callers: &Callers) -> Result<(Text
         edits.insert(0, format!("#![recursion_limit = \"{limit}\"]\n"));
     }
     if names.has_wrapper {
-        let libraries = libraries(edited, crates, &names);
-        // A macro of the binary's root would be in scope in the modules after it.
-        let mut generated = all_places.iter().flatten();
-        let may_define_macros = program.contains("macro_rules")
-            || generated.any(|place| place.is_in_macro() && place.token().is("macro_rules"));
-        match may_define_macros {
-            true => {
-                let start = end_of_inner_attributes(&tokens::parse(&program)?);
-                edits.splice(start..start, libraries);
-            }
-            false => edits.splice(program.len()..program.len(), libraries),
-        }
+        // They come first, where no macro of the binary is in scope, until `order` has looked.
+        let start = end_of_inner_attributes(&tokens::parse(&program)?);
+        edits.splice(start..start, libraries(edited, crates, &names));
     }
-    edits.insert(program.len(), names.root_imports());
     program.apply(edits);
     Ok((program, names))
 }

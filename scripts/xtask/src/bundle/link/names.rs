@@ -1,9 +1,12 @@
 //! What the new modules are called, and what each crate's glob brings into scope.
 
-use super::macros::{self, is_like_an_attribute};
+use super::macros::{self, is_like_an_attribute, STD_MACROS};
 use crate::source::tokens::{self, attributes_before, starts_with, Attribute, Place, Token};
 use crate::{bundle::krate::Crate, settings::SuppliedCrate};
 use std::collections::{BTreeMap, BTreeSet};
+
+/// Starts each import of a macro in a crate's glob module, and no other item there.
+pub const MACRO_IMPORT: &str = "pub(crate) use ";
 
 /// An item for each name that is in scope throughout a crate.
 type Imports = BTreeMap<String, String>;
@@ -17,11 +20,13 @@ pub struct Names {
     pub modules: Vec<String>,
     /// Whether the wrapper has to declare `alloc`.
     pub uses_alloc: bool,
-    /// For each crate, the crates that it can name, and the macros of `#[macro_use] extern crate`.
+    /// For each crate, the crates that it can name.
     crates: Vec<Imports>,
-    macros: Vec<Imports>,
-    /// The judge's crates that are imported with `#[macro_use]`, which works only at the root.
-    macro_sources: BTreeSet<String>,
+    /// For each crate, the name and the import of each macro that `#[macro_use]` may bring.
+    macros: Vec<Vec<(String, String)>>,
+    /// For each crate, the paths of its `#[macro_use]` crates that may have macros which are not
+    /// known here. An import from those is a guess, and `clashes` removes it if it is wrong.
+    pub macro_sources: Vec<Vec<String>>,
 }
 
 impl Names {
@@ -45,13 +50,9 @@ impl Names {
             uses_alloc: false,
             crates: Vec::new(),
             macros: Vec::new(),
-            macro_sources: BTreeSet::new(),
+            macro_sources: Vec::new(),
         };
-        let mut offers = BTreeMap::new();
-        (0..crates.len()).for_each(|index| names.add_offers(index, crates, trees, &mut offers));
-        for (index, places) in places.iter().enumerate() {
-            names.add_imports(index, crates, places, &offers);
-        }
+        (0..crates.len()).for_each(|index| names.add_imports(index, crates, trees, places));
         names
     }
 
@@ -70,18 +71,14 @@ impl Names {
 
     /// The text of that module, unless it would be empty.
     pub fn deps_module(&self, index: usize) -> Option<String> {
-        let items = self.crates[index].values().chain(self.macros[index].values());
+        let items = self.macros[index].iter().map(|it| &it.1).chain(self.crates[index].values());
         let items: String = items.map(|item| format!("    {item}\n")).collect();
         let is_needed = self.has_wrapper && !items.is_empty();
-        is_needed.then(|| format!("pub mod {}_deps {{\n{items}}}", self.modules[index]))
+        is_needed.then(|| format!("{}{items}}}", self.deps_heading(index)))
     }
 
-    /// The items that the root of the bundle needs.
-    pub fn root_imports(&self) -> String {
-        let sources = self.macro_sources.iter().filter(|_| self.has_wrapper);
-        sources
-            .map(|it| format!("#[allow(unused)] #[macro_use] extern crate {it} as _;\n"))
-            .collect()
+    pub fn deps_heading(&self, index: usize) -> String {
+        format!("pub mod {}_deps {{\n", self.modules[index])
     }
 
     pub fn is_crate(&self, index: usize, name: &str) -> bool {
@@ -89,17 +86,17 @@ impl Names {
     }
 
     pub fn is_macro(&self, index: usize, name: &str) -> bool {
-        self.macros[index].contains_key(name)
+        self.macros[index].iter().any(|(known, _)| known == name)
     }
 
     fn add_imports(
         &mut self,
         index: usize,
         crates: &[Crate],
-        places: &[Place],
-        offers: &BTreeMap<usize, Imports>,
+        trees: &[Vec<Token>],
+        all: &[Vec<Place>],
     ) {
-        let (krate, root) = (&crates[index], places.first().map_or(&[][..], |first| first.rest));
+        let (krate, root, places) = (&crates[index], &trees[index][..], &all[index]);
         let externs = &krate.externs;
         let import = |used: usize, name: &str| match &self.modules[used] {
             _ if used == 0 => format!("pub use crate as {name};"),
@@ -109,8 +106,13 @@ impl Names {
         let mut names: Imports =
             externs.iter().map(|(name, &used)| (name.clone(), import(used, name))).collect();
         names.extend(renamed_supplies(krate));
-        let mut macros = offers[&index].clone();
-        macros.retain(|name, _| is_like_an_attribute(name));
+        let exports = |of: usize| {
+            let own = macros::exported(&trees[of]).into_iter().filter(move |_| of > 0);
+            let module = &self.modules[of];
+            own.map(move |(name, path)| (name, format!("super::{module}::{path}")))
+        };
+        let mut macros = Vec::from_iter(exports(index).filter(|it| is_like_an_attribute(&it.0)));
+        let mut sources = Vec::new();
 
         // At a crate's root, `extern crate` reaches every module.
         for at in (0..root.len()).filter(|&at| starts_with(&root[at..], "extern crate _ _")) {
@@ -134,67 +136,44 @@ impl Names {
                 names.insert(alias.to_owned(), item);
             }
             let Some(macro_use) = macro_use(before) else { continue };
-            self.macro_sources.extend(krate.supplied.get(name).map(SuppliedCrate::library));
-            if let Some(&used) = used {
-                let list = macro_use.content.get(1);
-                let is_listed =
-                    |name: &str| list.is_none_or(|it| it.inner.iter().any(|it| it.is(name)));
-                macros.extend(offers[&used].clone().into_iter().filter(|it| is_listed(&it.0)));
-                // It may re-export their macros.
-                self.macro_sources
-                    .extend(crates[used].supplied.values().map(SuppliedCrate::library));
+            let list = macro_use.content.get(1);
+            let is_listed =
+                |name: &str| list.is_none_or(|it| it.inner.iter().any(|it| it.is(name)));
+            let mut offered = Vec::from_iter(used.into_iter().flat_map(|&used| exports(used)));
+            let hands_on =
+                |&&used: &&usize| all[used].iter().any(|it| starts_with(it.rest, "pub use"));
+            let inlined =
+                used.filter(hands_on).map(|&used| format!("super::{}", self.modules[used]));
+            if let Some(source) =
+                inlined.or(krate.supplied.get(name).map(|it| format!("::{}", it.library())))
+            {
+                // The compiler will name any other macro that is missing, but not these.
+                let unknown =
+                    STD_MACROS.split(' ').filter(|name| offered.iter().all(|it| it.0 != *name));
+                let guesses = Vec::from_iter(
+                    unknown.map(|name| (name.to_owned(), format!("{source}::{name}"))),
+                );
+                offered.extend(guesses);
+                sources.push(source);
             }
+            macros.extend(offered.into_iter().filter(|it| is_listed(&it.0)));
         }
         // A definition at the root hides an imported macro from there on, and would clash with a glob.
-        let mut seen = BTreeSet::new();
-        let mentions = places.iter().filter(|place| macros.contains_key(place.token().text));
-        for first in Vec::from_iter(mentions.filter(|place| seen.insert(place.token().text))) {
-            if first.before.as_ptr() == root.as_ptr()
-                && tokens::ends_with(first.before, "macro_rules !")
-            {
-                macros.remove(first.token().text);
-            }
-        }
-        let item = |(name, path): (String, String)| {
-            (name.clone(), format!("pub(crate) use super::{path} as {name};"))
-        };
+        macros.retain(|(name, _)| {
+            let first = places.iter().find(|place| place.token().is(name));
+            !first.is_some_and(|it| {
+                it.before.as_ptr() == root.as_ptr() && tokens::ends_with(it.before, "macro_rules !")
+            })
+        });
         self.crates.push(names);
-        self.macros.push(macros.into_iter().map(item).collect());
+        self.macros
+            .push(macros.into_iter().map(|(name, path)| (name, macro_import(&path))).collect());
+        self.macro_sources.push(sources);
     }
+}
 
-    /// Finds the path of each macro at a library's root: its own, and those that it re-exports.
-    fn add_offers(
-        &self,
-        index: usize,
-        crates: &[Crate],
-        trees: &[Vec<Token>],
-        offers: &mut BTreeMap<usize, Imports>,
-    ) {
-        if offers.contains_key(&index) {
-            return;
-        }
-        let (mut offered, root) = (Imports::new(), &trees[index]);
-        let starts = (0..root.len()).filter(|&at| starts_with(&root[at..], "pub use"));
-        let exports = starts.filter_map(|at| root[at..].split(|token| token.is(";")).next());
-        let exports: Vec<_> = exports.flat_map(tokens::places).collect();
-        for (name, &used) in &crates[index].externs {
-            self.add_offers(used, crates, trees, offers);
-            let theirs = &offers[&used];
-            for place in &exports {
-                if starts_with(place.rest, &format!("{name} :: *")) {
-                    offered.extend(theirs.clone());
-                } else if let Some(path) = theirs.get(place.token().text) {
-                    let alias = if starts_with(place.rest, "_ as _") { 2 } else { 0 };
-                    if !starts_with(place.rest, "_ ::") {
-                        offered.insert(place.rest[alias].text.to_owned(), path.clone());
-                    }
-                }
-            }
-        }
-        let own = macros::exported(root).into_iter().filter(|_| index > 0);
-        offered.extend(own.map(|(name, path)| (name, format!("{}::{path}", self.modules[index]))));
-        offers.insert(index, offered);
-    }
+pub fn macro_import(path: &str) -> String {
+    format!("{MACRO_IMPORT}{path};")
 }
 
 /// The `#[macro_use]` of an item that starts after `before`.

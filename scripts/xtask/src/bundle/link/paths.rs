@@ -2,7 +2,7 @@
 //! `extern crate`. Each has its own keyword or punctuation, so no name has to be resolved.
 
 use super::names::{macro_use, Names};
-use crate::bundle::{cfg::split, exports::Callers};
+use crate::bundle::{callers::Callers, cfg::split};
 use crate::source::tokens::{self, ends_with, extent, starts_with, Place, Token};
 use crate::source::{Edits, Text};
 use anyhow::{ensure, Result};
@@ -128,7 +128,11 @@ impl Paths<'_> {
     fn may_need_glob(&self, module: &Place) -> bool {
         let is_imported = |inner: &Place| {
             let name = inner.token().text;
-            self.names.is_crate(self.index, name) || self.names.is_macro(self.index, name)
+            let may_be_macro =
+                !self.names.macro_sources[self.index].is_empty() && starts_with(inner.rest, "_ !");
+            may_be_macro
+                || self.names.is_crate(self.index, name)
+                || self.names.is_macro(self.index, name)
         };
         module.argument_of.is_none()
             || tokens::places(&module.rest[2].inner).iter().any(is_imported)

@@ -1,7 +1,9 @@
 //! Removes what `#[cfg]` and `#[test]` turn off, and the attributes that would do harm in a bundle.
+//! Outside the problem's own package, doc comments go too.
 
 use super::extents::extents;
 use crate::bundle::cfg::{split, Cfgs};
+use crate::bundle::krate::Crate;
 use crate::source::tokens::{self, attribute, attributes_before, extent, starts_with};
 use crate::source::tokens::{Attribute, Kind, Place, Token};
 use crate::source::{comments::Comments, Edits, Text};
@@ -12,14 +14,14 @@ use std::{cell::LazyCell, collections::HashMap, ops::Range};
 const STRICTER: &str = "deny forbid warn";
 const FOR_READERS: &str = "doc allow expect must_use deprecated rustfmt clippy diagnostic";
 
-pub fn settle(text: &Text, cfgs: Cfgs, is_own: bool) -> Result<Edits> {
+pub fn evaluate(text: &Text, cfgs: Cfgs, krate: &Crate) -> Result<Edits> {
     let tokens = tokens::parse(text)?;
     let places = tokens::places(&tokens);
     let (comments, extents) = (Comments::new(text, &places), LazyCell::new(|| extents(text)));
     let mut edits = Edits::default();
     for place in places.iter().filter(|place| place.argument_of.is_none()) {
-        if place.token().kind == Kind::DocComment && !is_own {
-            edits.remove(place.token().range.clone());
+        if place.token().kind == Kind::DocComment && !krate.is_home {
+            edits.remove(comments.alone(place.token().range.clone()));
         }
         let Some(attribute) = attribute(place.rest) else { continue };
         let range = extent(attribute.tokens);
@@ -32,7 +34,7 @@ pub fn settle(text: &Text, cfgs: Cfgs, is_own: bool) -> Result<Edits> {
             }
             continue;
         };
-        applied.retain(|content| !(is_fixed && is_unwanted(content, is_own)));
+        applied.retain(|content| !(is_fixed && is_unwanted(content, krate.is_own())));
         let start = if attribute.is_inner { "#!" } else { "#" };
         let write = |content: &&[Token]| match content {
             // `expect` is newer than some judges, and pruning can leave it unfulfilled.

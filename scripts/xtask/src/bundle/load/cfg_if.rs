@@ -8,7 +8,7 @@ use crate::source::{Edits, Text};
 use anyhow::Result;
 use std::ops::Range;
 
-pub fn settle(text: &mut Text, cfgs: Cfgs, krate: &Crate) -> Result<()> {
+pub fn keep_active_branches(text: &mut Text, cfgs: Cfgs, krate: &Crate) -> Result<()> {
     // Another macro of this name could mean anything. libc has a copy of the real one.
     let is_the_real_macro = krate.package.name == "libc"
         || krate.package.dependencies.iter().any(|dependency| dependency.name == "cfg-if");

@@ -15,7 +15,7 @@ use crate::source::tokens::{
 use crate::source::{Edits, Text};
 use crate::workspace::{folder_of, shown};
 use anyhow::{bail, ensure, Context, Result};
-pub use attributes::settle as settle_attributes;
+pub use attributes::evaluate as evaluate_attributes;
 use std::path::{Path, PathBuf};
 use std::{cell::RefCell, collections::HashMap};
 
@@ -29,7 +29,7 @@ pub fn load(krate: &Crate, index: usize, rustc: &Rustc) -> Result<Text> {
     let cfgs = Cfgs { active, leaves_system: krate.is_own() || rustc.stands_in() };
     let loader = Loader { krate, index, cfgs, depth: 0, declarers: &RefCell::default() };
     let root = krate.target.src_path.as_std_path();
-    loader.file(root, folder_of(root)).with_context(|| format!("cannot bundle `{krate}`"))
+    loader.file(root, folder_of(root)).with_context(|| krate.culprit())
 }
 
 #[derive(Clone, Copy)]
@@ -65,14 +65,14 @@ impl Loader<'_> {
     /// A file with its modules, which are looked for in `folder`.
     fn file(self, path: &Path, folder: PathBuf) -> Result<Text> {
         let scope = Scope { folder, path_base: folder_of(path), is_in_macro: false };
-        self.fill(Text::read(path, self.index)?, &scope)
+        self.fill(Text::read(self.krate.reading(path), self.index)?, &scope)
     }
 
     fn fill(self, mut text: Text, scope: &Scope) -> Result<Text> {
         ensure!(self.depth < MAX_DEPTH, "{} includes itself", shown(&text.origin(0).file.path));
         // These come first, since an inactive module need not exist.
-        cfg_if::settle(&mut text, self.cfgs, self.krate)?;
-        text.apply(attributes::settle(&text, self.cfgs, self.krate.is_own())?);
+        cfg_if::keep_active_branches(&mut text, self.cfgs, self.krate)?;
+        text.apply(attributes::evaluate(&text, self.cfgs, self.krate)?);
 
         let tokens = tokens::parse(&text)?;
         let comments = Comments::new(&text, &tokens::places(&tokens));

@@ -40,6 +40,8 @@ pub struct Contents<'a> {
     pub acts_unnamed: bool,
     /// It has an import or a macro that other modules may use.
     pub offers_names: bool,
+    /// It has a `type Name` or a `<Type as Trait>::Name`, through which an impl can be for any type.
+    pub may_hide_a_type: bool,
 }
 
 pub fn contents<'a>(
@@ -62,6 +64,7 @@ pub fn contents<'a>(
 impl<'a> Contents<'a> {
     fn add(&mut self, place: &Place<'a>) {
         let (token, last) = (place.token(), place.before.last());
+        self.may_hide_a_type |= token.is("type") || token.is("as") && is_projection(place);
         if let Some(attribute) = attribute(place.rest) {
             let mut words =
                 attribute.content.iter().flat_map(|it| [it].into_iter().chain(&it.inner));
@@ -91,6 +94,13 @@ impl<'a> Contents<'a> {
     pub fn owners(&self, nodes: &[Node]) -> Vec<usize> {
         self.headers.first().map_or(Vec::new(), |header| header.owners(&self.references, nodes))
     }
+}
+
+/// Whether a `>::` follows in the same statement or header.
+fn is_projection(place: &Place) -> bool {
+    let part =
+        place.rest.split(|token| token.is(";") || token.is_block()).next().unwrap_or_default();
+    part.windows(2).any(|pair| pair[0].is(">") && pair[1].is("::"))
 }
 
 /// The text of node `id`, and the text of each macro that it expands.

@@ -14,7 +14,7 @@ mod references;
 mod rules;
 mod survivors;
 
-use super::krate::Crate;
+use super::krate::{Crate, OUTSIDE};
 use crate::rustc::{forcing, primary_ranges, Compilation, Rustc};
 use crate::source::{comments::Comments, tokens, Edits, Text};
 use anyhow::Result;
@@ -25,16 +25,36 @@ use std::collections::HashSet;
 /// Each round is a run of the compiler. Past this many, what is left is kept.
 const MAX_ROUNDS: usize = 12;
 
-/// Returns false if it had to stop early, because it could not follow the program.
-pub fn prune(text: &mut Text, crates: &[Crate], rustc: &Rustc) -> Result<bool> {
-    let flags = forcing(["deprecated", "unused_imports"]);
-    let (mut attempt, mut suspects) = (text.clone(), HashSet::new());
+pub struct Pruned {
+    /// It compiles.
+    pub text: Text,
+    /// It has lost a little more. The last build can find out whether it compiles.
+    pub smaller: Option<Text>,
+    /// False if pruning had to stop early, because it could not follow the program.
+    pub is_complete: bool,
+}
+
+/// The first run of the compiler also has the `extra` flags, and serves as the caller's check. If
+/// `is_sound` rejects that run, the result is `None`.
+pub fn prune(
+    text: &Text,
+    crates: &[Crate],
+    rustc: &Rustc,
+    extra: &[String],
+    is_sound: &dyn Fn(&Compilation, &Text) -> bool,
+) -> Result<Option<Pruned>> {
+    let flags =
+        [extra, &forcing(["deprecated", "unused_imports", "non_local_definitions"])].concat();
+    let (mut attempt, mut suspects, mut good) = (text.clone(), HashSet::new(), None::<Text>);
     for round in 0..MAX_ROUNDS {
         let tokens = tokens::parse(&attempt)?;
         let places = tokens::places(&tokens);
         let Some(nodes) = outline::outline(&attempt, &places, crates, rustc) else { break };
         let marked = Marked::new(&attempt, &places, &nodes);
         let Ok(compilation) = rustc.probe(&marked.text, &flags) else { break };
+        if round == 0 && !is_sound(&compilation, &marked.text) {
+            break;
+        }
         if !compilation.succeeded {
             // Something went that is needed after all. Try again, and keep what the errors name.
             let known = suspects.len();
@@ -42,26 +62,31 @@ pub fn prune(text: &mut Text, crates: &[Crate], rustc: &Rustc) -> Result<bool> {
             if suspects.len() == known {
                 break;
             }
-            attempt = text.clone();
+            attempt = good.clone().unwrap_or(text.clone());
             continue;
         }
-        text.clone_from(&attempt);
+        let text = good.insert(attempt.clone());
 
         let Some(references) = marked.references(&compilation, &nodes) else { break };
-        let needs = needs::needs(&nodes, &references, &places, &suspects);
-        let stays =
-            survivors::survivors(&nodes, &references, &needs, &marked.unused_imports(&compilation));
+        let far_reaching = marked.far_reaching(&compilation, &nodes);
+        let needs = needs::needs(&nodes, &references, &far_reaching, &places, &suspects);
+        let unused = marked.unused_imports(&compilation);
+        let stays = survivors::survivors(&attempt, &places, &nodes, &references, &needs, &unused);
         let edits = removals(&attempt, &Comments::new(&attempt, &places), &nodes, &stays);
-        let touches_own =
-            nodes.iter().zip(&stays).any(|(node, stays)| !stays && crates[node.krate].is_own());
+        let touches_binary =
+            nodes.iter().zip(&stays).any(|(node, stays)| !stays && node.krate == 0);
         attempt.apply(edits);
-        // The last 1% of the downloaded crates is not worth another run of the compiler.
-        let (before, gain) = (text.len(), text.len() - attempt.len());
-        if gain == 0 || round > 0 && !touches_own && gain < before / 100 {
-            return Ok(true);
+        // A later round finds little but the imports that only other imports used. That is not worth
+        // a run of the compiler, unless they cause a warning or hold on to a crate.
+        let gain = text.len() - attempt.len();
+        let is_enough =
+            round > 0 && !touches_binary && !text.contains(OUTSIDE) && gain < text.len() / 20;
+        if gain == 0 || is_enough {
+            let smaller = (gain > 0).then_some(attempt);
+            return Ok(good.map(|text| Pruned { text, smaller, is_complete: true }));
         }
     }
-    Ok(false)
+    Ok(good.map(|text| Pruned { text, smaller: None, is_complete: false }))
 }
 
 /// Every word in the errors, and in the first line of the code that they point at.

@@ -13,10 +13,11 @@ pub struct Needs {
     pub is_in_doubt: Vec<bool>,
 }
 
-/// Whatever is named by one of `suspects` is kept too.
+/// The `far_reaching` nodes are kept, and whatever is named by one of `suspects`.
 pub fn needs(
     nodes: &[Node],
     references: &[Reference],
+    far_reaching: &HashSet<usize>,
     places: &[Place],
     suspects: &HashSet<String>,
 ) -> Needs {
@@ -25,6 +26,7 @@ pub fn needs(
     let mut analysis = Analysis { nodes, contents, rules: Rules::new() };
     analysis.add([], 0);
     (1..nodes.len()).for_each(|id| analysis.add_rules(id));
+    far_reaching.iter().for_each(|&id| analysis.add([], id));
     let mut rules = analysis.rules;
     doubts::add_unknown_macros(&mut rules, nodes, contents);
     doubts::add_unseen_code(&mut rules, nodes, contents, suspects);
@@ -103,6 +105,9 @@ impl Analysis<'_, '_> {
             self.add([], id);
         }
         let (has_own_alias, mut types) = (content.words.contains("type"), HashSet::new());
+        // The compiler has said which bodies reach far. But an alias or a projection can hide a type.
+        let is_contained =
+            !is_opaque && !with_macros(self.contents, id).any(|text| text.may_hide_a_type);
         for reference in content.references.iter().filter(|_| !headers.is_empty()) {
             let owners = match headers.iter().find(|header| header.covers(reference)) {
                 Some(header) => header.owners(&content.references, nodes),
@@ -115,7 +120,9 @@ impl Analysis<'_, '_> {
                     _ => continue,
                 },
             };
-            self.add(owners, id);
+            if !is_contained {
+                self.add(owners, id);
+            }
             if nodes[reference.to].kind == Kind::Type && types.insert(reference.to) {
                 nodes[reference.to].children.iter().for_each(|&member| self.add([id], member));
             }

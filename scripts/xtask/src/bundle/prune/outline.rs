@@ -4,7 +4,7 @@ use crate::bundle::cfg::split;
 use crate::bundle::cfg::{conditions, is_forwarded, names_a_system, Cfgs};
 use crate::bundle::krate::Crate;
 use crate::rustc::Rustc;
-use crate::source::tokens::{attribute, starts_with, Kind as TokenKind, Place};
+use crate::source::tokens::{attribute, starts_with, Kind as TokenKind, Place, BUILT_IN_DERIVES};
 use crate::source::Text;
 use std::ops::Range;
 use syn::{spanned::Spanned, Attribute, Ident, UseTree, Visibility};
@@ -18,7 +18,6 @@ const BUILT_IN: &str =
     "allow automatically_derived cfg cfg_attr clippy cold default deny deprecated \
     diagnostic doc expect forbid inline link_name macro_export macro_use must_use non_exhaustive \
     path repr rustfmt target_feature test track_caller unsafe warn";
-const BUILT_IN_DERIVES: &str = "Clone Copy Debug Default Eq Hash Ord PartialEq PartialOrd";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {

@@ -6,7 +6,8 @@ use crate::rustc::english::{self, Used};
 use crate::rustc::{primary_ranges, Compilation};
 use crate::source::tokens::{attribute, extent, starts_with, Place};
 use crate::source::{Edits, Text};
-use std::{collections::HashMap, ops::Range};
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 /// Each warning quotes its whole line, so the long lines of a table are broken at this width.
 const LINE_BYTES: usize = 200;
@@ -87,6 +88,13 @@ impl Marked {
             }));
         }
         Some(references)
+    }
+
+    /// The nodes with a body that holds an impl for a type from outside that body.
+    pub fn far_reaching(&self, compilation: &Compilation, nodes: &[Node]) -> HashSet<usize> {
+        let calls =
+            compilation.named("non_local_definitions").flat_map(|it| primary_ranges(it).last());
+        calls.map(|call| node_at(nodes, self.unmarked(call.start))).collect()
     }
 
     /// In the order of the text.

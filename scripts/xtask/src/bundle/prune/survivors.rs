@@ -1,11 +1,14 @@
 //! Decides what stays: the needed items, the imports in use, and the modules on their paths.
 
-use super::outline::{module_of, Kind, Node};
+use super::outline::{module_of, node_at, Kind, Node};
 use super::{needs::Needs, references::Reference, rules::Rules};
+use crate::{bundle::krate::OUTSIDE, source::tokens::Place};
 use std::{collections::HashSet, ops::Range};
 
 /// For each node, whether it stays.
 pub fn survivors(
+    text: &str,
+    places: &[Place],
     nodes: &[Node],
     references: &[Reference],
     needs: &Needs,
@@ -39,7 +42,12 @@ pub fn survivors(
             crates_in_doubt.contains(&node.krate) || is_public && !crates_in_doubt.is_empty();
         let is_in_doubt =
             is_nameless && is_near_doubt || targets[id].iter().any(|it| needs.is_in_doubt[it.to]);
-        if has_target && (!is_unused || is_in_doubt) {
+        if text[node.range.clone()].starts_with(OUTSIDE) {
+            // Even unseen code has to write a crate's name to use it.
+            let uses =
+                places.iter().filter(|it| it.token().is(&node.name) && (!is_unused || is_in_doubt));
+            uses.for_each(|it| rules.add([node_at(nodes, it.token().range.start)], id));
+        } else if has_target && (!is_unused || is_in_doubt) {
             rules.add((!is_public).then_some(module), id);
             targets[id].iter().filter(|it| it.names_module).for_each(|it| rules.add([id], it.to));
         }

@@ -55,7 +55,9 @@ fn run(job: &Job) -> Result<Usage> {
     let (end, elapsed, watch) = thread::scope(|scope| {
         let watcher = scope.spawn(move || watch(job, start, &events));
         // SAFETY: the wrapper is not asked to wait again, only to stop what is left of its group.
-        let end = unsafe { child.inner_child_mut() }.wait4();
+        let end = unsafe { child.try_inner_child_mut() }
+            .context("no process")
+            .and_then(|it| Ok(it.wait4()?));
         let elapsed = start.elapsed();
         let _ = sender.send(Event::Ended);
         (end, elapsed, watcher.join().unwrap_or_default())

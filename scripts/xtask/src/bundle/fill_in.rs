@@ -1,11 +1,11 @@
 //! Writes into the code what only Cargo knows: features, embedded files and allowed lints.
 
-use super::{embed, exports::Callers, features, krate::Crate, lints};
+use super::{callers::Callers, embed, features, krate::Crate, lints};
 use crate::source::{tokens, Edits, Text};
 use anyhow::Result;
 
 /// Returns who invokes each exported macro, which linking needs too.
-pub fn settle(texts: &mut [Text], crates: &[Crate]) -> Result<Callers> {
+pub fn fill_in(texts: &mut [Text], crates: &[Crate]) -> Result<Callers> {
     let trees = texts.iter().map(tokens::parse).collect::<Result<Vec<_>>>()?;
     let places = Vec::from_iter(trees.iter().map(|tree| tokens::places(tree)));
     let callers = Callers::new(&places);
@@ -13,7 +13,7 @@ pub fn settle(texts: &mut [Text], crates: &[Crate]) -> Result<Callers> {
     for (index, (text, places)) in texts.iter().zip(&places).enumerate() {
         let mut edits = Edits::default();
         edits.insert(0, lints::allow_attribute(&crates[index])?);
-        features::settle(index, text, places, crates, &callers, &mut edits)?;
+        features::evaluate(index, text, places, crates, &callers, &mut edits)?;
         embed::embed(text, places, &crates[index], &mut edits);
         all_edits.push(edits);
     }

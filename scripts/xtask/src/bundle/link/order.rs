@@ -1,0 +1,49 @@
+//! Puts the binary's own text at the top of the file, where a reader looks first.
+//!
+//! A macro is in scope in all the text after its definition. So the libraries stay above the
+//! binary if one of its macros could take the place of a macro that they invoke.
+
+use super::{macros::STD_MACROS, names::Names};
+use crate::source::tokens::{self, ends_with, extent, starts_with, Kind, Place};
+use crate::{
+    bundle::krate::Crate,
+    source::{Edits, Text},
+};
+use anyhow::Result;
+use std::collections::HashSet;
+
+pub fn put_binary_first(text: &mut Text, names: &Names, crates: &[Crate]) -> Result<()> {
+    let (tokens, wrapper) = (tokens::parse(text)?, format!("mod {}", names.wrapper));
+    let Some(at) = (0..tokens.len()).find(|&at| starts_with(&tokens[at..], &wrapper)) else {
+        return Ok(());
+    };
+    let (places, module) = (tokens::places(&tokens), extent(&tokens[at..at + 3]));
+    let is_library = |place: &Place| module.contains(&place.token().range.start);
+    let defined = names_at(&places, &|place| {
+        ends_with(place.before, "macro_rules !") && (!is_library(place) || place.is_in_macro())
+    });
+    let mut invoked = names_at(&Vec::from_iter(places.iter().copied().filter(is_library)), &|it| {
+        tokens::invocation(it.rest).is_some() && !ends_with(it.before, "::")
+            || ends_with(it.before, "use") && starts_with(it.rest, "_ as")
+    });
+    // The text of the judge's macros is not known.
+    if crates[1..].iter().flat_map(|it| it.supplied.values()).any(|it| it.outside.is_none()) {
+        invoked.extend(STD_MACROS.split(' '));
+    }
+    if defined.is_disjoint(&invoked) {
+        let (mut edits, lines) = (Edits::default(), module.start - 1..module.end + 1);
+        edits.splice(text.len()..text.len(), text.part(lines.clone()));
+        edits.remove(lines);
+        text.apply(edits);
+    }
+    Ok(())
+}
+
+/// The words where `is_it`. If one is a macro's variable, any argument of a macro may be its value.
+fn names_at<'a>(places: &[Place<'a>], is_it: &dyn Fn(&Place) -> bool) -> HashSet<&'a str> {
+    let is_open = places.iter().any(|it| it.token().kind == Kind::Variable && is_it(it));
+    let is_value = |it: &Place| is_open && it.argument_of.is_some() && !starts_with(it.rest, "_ !");
+    let found =
+        places.iter().filter(|it| it.token().kind == Kind::Word && (is_it(it) || is_value(it)));
+    found.map(|place| place.token().text.trim_start_matches("r#")).collect()
+}

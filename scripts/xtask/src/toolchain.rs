@@ -1,0 +1,78 @@
+//! The compiler and the Cargo that a project uses.
+
+use crate::{print, process::stdout_of, rustc::english};
+use anyhow::{ensure, Context, Result};
+use std::env::{self, consts::EXE_SUFFIX};
+use std::path::{self, Path, PathBuf};
+use std::process::Command;
+
+/// The second number of the first Rust that has edition 2024, and every lint that bundling needs.
+pub const RUST_2024: u64 = 85;
+
+#[derive(Clone)]
+pub struct Toolchain {
+    /// It is the same compiler in any folder, unlike a plain `rustc`.
+    pub rustc: PathBuf,
+    pub host: String,
+    /// The second number of its version.
+    pub minor: u64,
+    /// Its folder, if rustup would choose another toolchain for the project.
+    forced: Option<PathBuf>,
+}
+
+impl Toolchain {
+    /// The one that a `rust-toolchain` file pins in `folder`, or else the default one.
+    pub fn of(folder: &Path) -> Result<Self> {
+        match env::var_os("RUSTC") {
+            Some(rustc) => Self::new(rustc.as_ref(), None),
+            None => {
+                Self::new(&rustc_in(&sysroot(Command::new("rustc").current_dir(folder))?), None)
+            }
+        }
+    }
+
+    /// This one, or the default one if this is older than Rust 1.`minor`, which `step` needs.
+    pub fn at_least(&self, minor: u64, step: &str) -> Result<Self> {
+        if self.minor >= minor {
+            return Ok(self.clone());
+        }
+        let mut rustc = Command::new("rustc");
+        let folder = sysroot(rustc.current_dir(env::temp_dir()).env_remove("RUSTUP_TOOLCHAIN"))?;
+        let default = Self::new(&rustc_in(&folder), Some(folder))?;
+        let problem = format!("Rust 1.{} is too old for {step}", self.minor);
+        ensure!(default.minor >= minor, "{problem}; make 1.{minor} or later the default toolchain");
+        print::aside(format!("note: {problem}, so the default Rust 1.{} does that", default.minor));
+        Ok(default)
+    }
+
+    /// The same Cargo, with another compiler.
+    pub fn with_rustc(&self, rustc: &Path) -> Result<Self> {
+        Self::new(rustc, self.forced.clone())
+    }
+
+    pub fn cargo(&self, task: &str, folder: &Path) -> Command {
+        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+        cargo.args([task, "--color=never"]).current_dir(folder);
+        cargo.envs(self.forced.iter().map(|toolchain| ("RUSTUP_TOOLCHAIN", toolchain)));
+        cargo
+    }
+
+    fn new(rustc: &Path, forced: Option<PathBuf>) -> Result<Self> {
+        // It will run in another folder. A bare name is left to the search path.
+        let is_path = rustc.components().count() > 1;
+        let rustc = if is_path { path::absolute(rustc)? } else { rustc.to_owned() };
+        let version = stdout_of(Command::new(&rustc).arg("-vV"))?;
+        let (host, minor) = english::host_and_minor(&version).context("rustc names no version")?;
+        Ok(Self { rustc, host: host.to_owned(), minor, forced })
+    }
+}
+
+fn sysroot(rustc: &mut Command) -> Result<PathBuf> {
+    Ok(stdout_of(rustc.args(["--print", "sysroot"]))?.trim_end().into())
+}
+
+fn rustc_in(sysroot: &Path) -> PathBuf {
+    Some(sysroot.join(format!("bin/rustc{EXE_SUFFIX}")))
+        .filter(|it| it.is_file())
+        .unwrap_or("rustc".into())
+}
