@@ -116,3 +116,32 @@ fn saving_keeps_the_mode_follows_links_and_appends_to_what_is_open() {
     project.command("sh").args(["-c", script, env!("CARGO_BIN_EXE_xtask")]).assert().success();
     assert_eq!(project.read("notes"), format!("earlier\n{}", project.read("new.rs")));
 }
+
+#[test]
+fn no_file_that_the_bundle_is_made_from_is_overwritten() {
+    let files = "pub fn run() { print!(include_str!(\"text.txt\")) }\nmod pruned;\n\
+                 --- culprit/src/pruned.rs\n--- culprit/src/text.txt\n--- culprit/build.rs\nfn main() {}";
+    let project = Project::with_library(files, Libraries::Own);
+    let inside = [
+        "app/src/main.rs",
+        "app/Cargo.toml",
+        "culprit/src/pruned.rs",
+        "culprit/src/text.txt",
+        "culprit/build.rs",
+        "../Cargo.toml",
+    ];
+    for file in inside.map(|file| format!("crates/{file}")) {
+        let before = project.read(&file);
+        assert_contains(
+            stderr(&project.xtask(&["bundle", "app", "-o", &file]).code(1)),
+            &["made from this file"],
+        );
+        assert_eq!(project.read(&file), before);
+    }
+}
+
+#[test]
+fn a_library_alone_has_nothing_to_bundle() {
+    let project = Project::new("\n--- kit/src/lib.rs\n", Libraries::Own);
+    assert_contains(stderr(&project.xtask(&["bundle"]).code(1)), &["there is no binary"]);
+}

@@ -47,10 +47,11 @@ fn a_generator_and_a_reference_add_cases() {
             &generator,
             "--reference",
             &reference,
+            "--seeds=44",
         ])
     };
     let passed = squeezed(&stdout(&stress("echo", "generate", "echo").success()));
-    assert_contains(passed, &["stress 300/300 AC", "304 of 304"]);
+    assert_contains(passed, &["stress 44/44 AC", "48 of 48"]);
 
     let report = stdout(&stress("replace 958 0", "generate", "echo").code(1));
     assert_contains(&report, &["WA on stress/seed-42: line 1 should be \"958\", but is \"0\""]);
@@ -80,4 +81,40 @@ fn explains_what_it_cannot_judge() {
     fs::remove_file(project.path("samples/app/mine.in")).unwrap();
     project.write("crates/app/src/main.rs", "fn main() {}");
     fails(&actor("echo"), "`app` has no cases");
+}
+
+#[test]
+fn a_generator_alone_looks_for_crashes_and_one_that_repeats_itself_is_pointed_out() {
+    let project = project();
+    let stress = |program: &str, generator: &str| {
+        let [program, generator] = [program, generator].map(actor);
+        let flags =
+            ["--program", &program, "--generator", &generator, "--seeds=8", "--samples=crates"];
+        project.xtask(&[&["judge", "app"], &flags[..]].concat())
+    };
+    let report = squeezed(&stdout(&stress("echo", "generate").success().stderr("")));
+    assert_contains(&report, &["stress 8/8 ran", "0 of 8 cases passed; 8 kept the limits"]);
+    assert!(!report.contains("AC"));
+    assert_contains(stdout(&stress("exit 3", "generate").code(1)), &["RE on stress/seed-"]);
+    assert!(!project.path("target/judge/app/stress-seed-4.out").exists());
+    assert_contains(
+        stderr(&stress("echo", "same").success()),
+        &["only 1 of the 8 generated inputs"],
+    );
+}
+
+#[test]
+fn a_case_with_no_answer_shows_the_output_and_is_not_accepted() {
+    let project = project();
+    project.write("big.in", "1 2\n");
+    let judge =
+        |flags: &[&str]| project.xtask(&[&["judge", "app", "--case", "big.in"], flags].concat());
+    let report = stdout(&judge(&["-o", "Main.rs"]).success());
+    assert_contains(
+        &report,
+        &[" ran ", " ms ", " MB\n", "output.txt:\n    1 2\n", "Main.rs is not written"],
+    );
+    assert!(!report.contains("AC") && !project.path("Main.rs").exists());
+    let late = judge(&["--program", &actor("sleep"), "--time-limit=50"]).code(1);
+    assert_contains(stdout(&late), &["TLE on big"]);
 }

@@ -113,3 +113,72 @@ fn samples_can_lie_elsewhere() {
         assert_eq!(stderr(&run).lines().count(), 1);
     }
 }
+
+#[test]
+fn each_binary_can_have_its_own_table() {
+    let project = contest();
+    let tables =
+        "tolerance = 1e-6\nbin.a = { time-limit-ms = 19000 }\nbin.c = { ignore-case = true }\n\
+                  bin.b = { checker = 'false' }\nbin.gen = { ignore-case = true }";
+    project.write("crates/abc001/Cargo.toml", &(project.read("crates/abc001/Cargo.toml") + tables));
+    project.write("x.in", "");
+    project.write("x.out", "Yes 739509517 2");
+    for (name, output, exit_code, words) in [
+        ("a", "Yes 739509517 2.0000001", 0, "(19000 ms"),
+        ("a", "Yes 739509617 2", 1, "WA on x: token 2"),
+        ("a", "YES 739509517 2", 1, "WA on x: token 1"),
+        ("gen", "YES 739509517 2", 0, "(20000 ms"),
+    ] {
+        let program = actor(&format!("say '{output}'"));
+        let run = project.xtask(&["judge", name, "--case", "x.in", "--program", &program]);
+        assert_eq!(
+            stderr(&run),
+            "warning: [package.metadata.judge.bin.c] names no binary of `abc001`\n"
+        );
+        assert_contains(stdout(&run.code(exit_code)), &[words]);
+    }
+    #[cfg(unix)]
+    assert_contains(
+        stdout(&project.xtask(&["judge", "b", "--case", "x.in", "--program", "true"]).code(1)),
+        &["the checker says"],
+    );
+}
+
+/// Exports one case, to which the answer is not what `a` prints.
+const CASES_MACRO: &str = r#"#[macro_export] macro_rules! cases { () => {
+    #[test] #[ignore] fn export_cases() {
+        let folder = std::path::PathBuf::from(std::env::var_os("JUDGE_CASES").unwrap());
+        assert!(std::path::Path::new("src/bin/a.rs").exists());
+        std::fs::write(folder.join("made.in"), "128").unwrap();
+        std::fs::write(folder.join("made.out"), "0").unwrap();
+    }
+} }"#;
+
+#[test]
+fn cases_that_a_macro_exports_are_found_beside_an_unfinished_binary() {
+    for (library, user, call) in [
+        ("kit", "tests/c.rs", "kit::cases!();"),
+        ("abc001", "tests/c.rs", "mod inner { abc001::cases!(); }"),
+        ("kit", "src/lib.rs", "kit::cases!();"),
+    ] {
+        let project = contest();
+        project.write(&format!("crates/{library}/src/lib.rs"), CASES_MACRO);
+        project.write(&format!("crates/abc001/{user}"), call);
+        let run = project.xtask(&["judge", "a", "--program", &actor("say 8")]).code(1);
+        assert_contains(stdout(&run), &["WA on made"]);
+    }
+}
+
+#[test]
+fn the_quick_build_is_not_replaced_by_the_build_for_the_tests() {
+    let project = contest();
+    project.write(
+        "Cargo.toml",
+        &(project.read("Cargo.toml") + "[profile.test]\noverflow-checks = false"),
+    );
+    project.write("crates/kit/src/lib.rs", &format!("{CASES_MACRO}\npub fn seed() -> u8 {{ 0 }}"));
+    project.write("crates/abc001/src/bin/b.rs", "fn main() {}");
+    project.write("crates/abc001/tests/c.rs", "kit::cases!();");
+    let run = project.xtask(&["judge", "a", "--quick"]).code(1);
+    assert_contains(stdout(&run), &["RE on made", "overflow"]);
+}

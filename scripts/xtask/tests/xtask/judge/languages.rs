@@ -1,6 +1,6 @@
 //! `--source` in each language.
 
-use super::{on_sample, project};
+use super::{actor, on_sample, project};
 use crate::project::{assert_contains, stderr};
 use std::io::{self, Write};
 use std::process::Command;
@@ -39,7 +39,7 @@ fn rust() {
 
 #[test]
 fn c() {
-    let source = "#include <math.h>\n#include <stdio.h>\n#ifdef ONLINE_JUDGE\n\
+    let source = "#include <math.h>\n#include <stdio.h>\n#if defined ONLINE_JUDGE && defined BOJ\n\
                   int main(int n, char **v) { printf(\"%g 2\", cbrt(n)); }\n#endif";
     judges("gcc", "mine.c", source, AS_STATED);
 }
@@ -56,7 +56,7 @@ fn cpp() {
 
 #[test]
 fn java() {
-    let source = "public class Main { public static void main(String[] 인자) { System.out.println(\"1 2\"); } }";
+    let source = "public class Main { public static void main(String[] 인자) { System.out.println(System.getProperty(\"ONLINE_JUDGE\") + \" 2\"); } }";
     judges("javac", "mine.java", source, "app (41000 ms, 816 MB), since Java gets");
 }
 
@@ -100,4 +100,57 @@ fn a_missing_compiler_or_an_unknown_language_is_an_error() {
     }
     project.write("rust.txt", "fn main() { println!(\"1 2\"); }");
     on_sample(&project, &["--source", "rust.txt"], 0);
+}
+
+#[test]
+fn allowances_belong_to_a_judge_unless_the_workspace_gives_them_to_all() {
+    if is_missing("python3") {
+        return;
+    }
+    let project = project();
+    project.write("a.py", "print(input())");
+    let (manifest, flags) =
+        (project.read("Cargo.toml"), ["--source", "a.py", "--judge", "codeforces"]);
+    for (table, heading) in [
+        ("", AS_STATED),
+        ("languages.python.time = { times = 2, plus = 1 }", "app (40001 ms, 400 MB)"),
+        ("judges.codeforces.languages.python.memory.plus = 5", "app (20000 ms, 405 MB)"),
+    ] {
+        project.write("Cargo.toml", &format!("{manifest}{table}"));
+        assert_contains(on_sample(&project, &flags, 0), &[heading]);
+    }
+}
+
+#[test]
+fn a_helper_finds_the_files_beside_it_and_a_submission_does_not() {
+    let java = "public class Main { public static void main(String[] a) { System.out.println(Shapes.N); } }";
+    for (compiler, [file, source], [neighbour, content]) in [
+        ("python3", ["gen.py", "import shapes\nprint(shapes.N)"], ["shapes.py", "N = 7"]),
+        (
+            "gcc",
+            ["gen.c", "#include \"../shapes.h\"\nint main() { puts(N); }"],
+            ["../shapes.h", "#include <stdio.h>\n#define N \"7\""],
+        ),
+        ("javac", ["gen.java", java], ["Shapes.java", "class Shapes { static int N = 7; }"]),
+        (
+            "rustc",
+            ["gen.rs", "mod shapes;\nfn main() { println!(\"{}\", shapes::N) }"],
+            ["shapes.rs", "pub const N: u8 = 7;"],
+        ),
+    ] {
+        if is_missing(compiler) {
+            continue;
+        }
+        let (project, file) = (project(), format!("tools/{file}"));
+        project.write(&file, source);
+        project.write(&format!("tools/{neighbour}"), content);
+        let judge = |flags: &[&str]| {
+            project.xtask(
+                &[&["judge", "app", "--samples=crates", "--seeds=1", "--generator", &file], flags]
+                    .concat(),
+            )
+        };
+        judge(&["--program", &actor("say 7"), "--reference", &actor("echo")]).success();
+        judge(&["--source", &file]).code(1);
+    }
 }

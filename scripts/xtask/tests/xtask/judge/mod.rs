@@ -3,6 +3,7 @@
 mod cases;
 mod contest;
 mod languages;
+mod setup;
 #[cfg(unix)]
 mod unix;
 mod verdicts;

@@ -150,3 +150,23 @@ fn a_closed_pipe_ends_it_quietly_with_the_true_exit_code() {
             .stderr("");
     }
 }
+
+#[test]
+fn the_submission_is_saved_only_if_it_is_accepted_and_never_over_its_source() {
+    let project = project();
+    for judge in ["baekjoon", "codeforces"] {
+        on_sample(&project, &["--judge", judge, "-o", "Main.rs"], 0);
+        assert_eq!(
+            project.read("Main.rs"),
+            stdout(&project.xtask(&["bundle", "app", "--judge", judge]))
+        );
+    }
+    let (main, saved) = ("crates/app/src/main.rs", project.read("Main.rs"));
+    let source = project.read(main);
+    on_sample(&project, &["-o", main], 1);
+    assert_eq!(project.read(main), source);
+
+    project.write(main, "fn main() {}");
+    assert_contains(on_sample(&project, &["-o", "Main.rs"], 1), &["WA on mine"]);
+    assert_eq!(project.read("Main.rs"), saved);
+}
