@@ -5,7 +5,6 @@ mod judge;
 mod new;
 mod print;
 mod process;
-mod progress;
 mod rustc;
 mod scratch;
 mod settings;

@@ -1,7 +1,7 @@
 //! The tables that the tool reads from manifests.
 
 use anyhow::{ensure, Context, Result};
-use cargo_metadata::{semver::Version, Edition, Package};
+use cargo_metadata::{semver::Version, Edition};
 use serde::Deserialize;
 use serde_json::{json, Value};
 use std::collections::{BTreeMap, BTreeSet};
@@ -63,7 +63,7 @@ pub struct SuppliedCrate {
 
 /// `[workspace.metadata.languages.NAME]`
 #[derive(Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Language {
     pub title: String,
     pub extensions: Vec<String>,
@@ -79,7 +79,6 @@ pub struct Language {
     /// `{memory/4}` for a quarter of that.
     pub run: Vec<String>,
     /// The words on stderr by which its runtime reports that it has reached that limit.
-    #[serde(rename = "out-of-memory")]
     pub out_of_memory: Option<String>,
     /// In milliseconds.
     pub time: Option<Allowance>,
@@ -98,7 +97,7 @@ pub struct Allowance {
 
 /// `[package.metadata.judge]`, under the table `bin.NAME` that it has for one binary.
 #[derive(Deserialize)]
-#[serde(rename_all = "kebab-case", deny_unknown_fields, default)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Settings {
     pub problem: Option<String>,
     pub default_judge: Option<String>,
@@ -121,12 +120,10 @@ pub enum Comparison {
 
 impl Tables {
     pub fn new(metadata: &Value) -> Result<Self> {
-        let defaults: Value = toml::from_str(include_str!("defaults.toml"))?;
-        let mut tables = defaults.clone();
+        let (defaults, mut tables) = (defaults()?, defaults()?);
         overlay(&mut tables, metadata);
-        for (name, judge) in
-            tables.get_mut("judges").and_then(Value::as_object_mut).into_iter().flatten()
-        {
+        let judges = tables.get_mut("judges").and_then(Value::as_object_mut);
+        for (name, judge) in judges.into_iter().flatten() {
             let mut languages = Value::Null;
             for source in [&defaults, metadata] {
                 overlay(&mut languages, &source["languages"]);
@@ -175,6 +172,10 @@ impl SuppliedCrate {
     }
 }
 
+fn defaults() -> Result<Value> {
+    Ok(toml::from_str(include_str!("defaults.toml"))?)
+}
+
 fn overlay(base: &mut Value, changes: &Value) {
     match (base, changes) {
         (_, Value::Null) => {}
@@ -189,47 +190,23 @@ fn overlay(base: &mut Value, changes: &Value) {
 
 impl Settings {
     /// `names` are those that the binary goes by. The table for a later one wins.
-    pub fn of(package: &Package, names: [&str; 2]) -> Result<Self> {
-        let read = || -> Result<Self> {
-            let mut table = package.metadata["judge"].clone();
-            let binaries =
-                table.as_object_mut().and_then(|it| it.remove("bin")).unwrap_or(json!({}));
-            ensure!(binaries.is_object(), "`bin` must hold a table for each binary");
-            for own in names.map(|name| &binaries[name]) {
-                // These exclude each other, so either one replaces both.
-                if ["tolerance", "checker"].iter().any(|key| !own[key].is_null()) {
-                    table
-                        .as_object_mut()
-                        .into_iter()
-                        .for_each(|it| it.retain(|key, _| key != "tolerance" && key != "checker"));
-                }
-                overlay(&mut table, own);
+    pub fn new(package_table: &Value, names: &[&str]) -> Result<Self> {
+        let mut table = defaults()?["problem"].take();
+        overlay(&mut table, package_table);
+        let binaries = table.as_object_mut().and_then(|it| it.remove("bin")).unwrap_or_default();
+        ensure!(binaries.is_object(), "it and its `bin` must be tables");
+        for own in names.iter().map(|&name| &binaries[name]) {
+            // These exclude each other, so either one replaces both.
+            if table.is_object() && !(own["tolerance"].is_null() && own["checker"].is_null()) {
+                (table["tolerance"], table["checker"]) = (Value::Null, Value::Null);
             }
-            let settings = Option::<Self>::deserialize(table)?.unwrap_or_default();
-            if let Some(tolerance) = settings.tolerance {
-                ensure!(tolerance >= 0.0, "`tolerance` cannot be negative");
-                ensure!(settings.checker.is_none(), "give `tolerance` or `checker`, not both");
-            }
-            Ok(settings)
-        };
-        read()
-            .with_context(|| format!("cannot read [package.metadata.judge] of `{}`", package.name))
-    }
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            problem: None,
-            default_judge: None,
-            time_limit_ms: 2000,
-            memory_limit_mb: 256,
-            compare: Comparison::Lines,
-            ignore_case: false,
-            tolerance: None,
-            checker: None,
-            default_features: true,
-            features: Vec::new(),
+            overlay(&mut table, own);
         }
+        let settings = Self::deserialize(table)?;
+        if let Some(tolerance) = settings.tolerance {
+            ensure!(tolerance >= 0.0, "`tolerance` cannot be negative");
+            ensure!(settings.checker.is_none(), "give `tolerance` or `checker`, not both");
+        }
+        Ok(settings)
     }
 }

@@ -11,13 +11,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::{env::consts::DLL_EXTENSION, fs, path::PathBuf};
 
 /// These outrank the user's own settings of Cargo, which the judge does not have.
-const PROFILE: [&str; 5] = [
-    "panic='unwind'",
-    "lto=false",
-    "opt-level=3",
-    "debug-assertions=false",
-    "overflow-checks=false",
-];
+const PROFILE: &str =
+    "panic='unwind' lto=false opt-level=3 debug-assertions=false overflow-checks=false";
 
 /// The judge's crates that a file of Rust code seems to use.
 pub fn named_in(code: &str, judge: &Judge) -> Vec<SuppliedCrate> {
@@ -36,9 +31,8 @@ pub fn add_names(rustc: &mut Rustc) -> Result<()> {
         return Ok(());
     }
     let empty = scratch::folder()?.keep().join("libempty.rlib");
-    let flags =
-        ["--crate-type=rlib", "--crate-name=empty", SOURCE_FILE, "-o", &empty.to_string_lossy()];
-    let compilation = rustc.compile(b"", &flags.map(str::to_owned))?;
+    let flags = ["--crate-type=rlib", "--crate-name=empty", SOURCE_FILE, "-o"];
+    let compilation = rustc.compile(b"", &[&flags[..], &[&empty.to_string_lossy()]].concat())?;
     ensure!(compilation.succeeded, "rustc cannot compile an empty library");
     let names = rustc.judge.names_in_scope.iter();
     rustc.libraries.extend(names.map(|name| (name.clone(), vec![empty.clone()])));
@@ -47,22 +41,17 @@ pub fn add_names(rustc: &mut Rustc) -> Result<()> {
 
 /// Puts the real crates behind the names of those that are `used`.
 pub fn add_crates(rustc: &mut Rustc, used: &[SuppliedCrate], workspace: &Workspace) -> Result<()> {
-    let judge = rustc.judge.name.clone();
-    build(rustc, &["build"], used, workspace).map_err(|error| {
+    build(rustc, used, workspace).map_err(|error| {
         anyhow!(
             "cannot build the crates that {judge} supplies; to bundle your own copies, write \
-             `judges.{judge}.crates = []` in [workspace.metadata]: {error:#}"
+             `judges.{judge}.crates = []` in [workspace.metadata]: {error:#}",
+            judge = rustc.judge.name
         )
     })
 }
 
-/// Has Cargo do its `task` on an empty package that depends on `crates`, and puts them in scope.
-pub fn build(
-    rustc: &mut Rustc,
-    task: &[&str],
-    crates: &[SuppliedCrate],
-    workspace: &Workspace,
-) -> Result<()> {
+/// Has Cargo build an empty package that depends on `crates`, and puts them in scope.
+fn build(rustc: &mut Rustc, crates: &[SuppliedCrate], workspace: &Workspace) -> Result<()> {
     if crates.is_empty() {
         return Ok(());
     }
@@ -89,9 +78,11 @@ pub fn build(
         fs::write(package.join("Cargo.toml"), manifest)?;
     }
 
-    let mut cargo = rustc.toolchain.cargo(task[0], &workspace.folder);
-    cargo.args(&task[1..]).args(["--release", "--target", &rustc.target]);
-    cargo.args(PROFILE.map(|setting| format!("--config=profile.release.{setting}")));
+    // A crate that waits outside is already downloaded, and is never linked.
+    let waits = crates[0].outside.is_some();
+    let mut cargo = rustc.toolchain.cargo(if waits { "check" } else { "build" }, &workspace.folder);
+    cargo.args(waits.then_some("--offline")).args(["--release", "--target", &rustc.target]);
+    cargo.args(PROFILE.split(' ').map(|setting| format!("--config=profile.release.{setting}")));
     cargo.arg("--manifest-path").arg(package.join("Cargo.toml"));
     cargo.arg("--target-dir").arg(&target_folder).env("RUSTC", &rustc.toolchain.rustc);
     let cfgs = rustc.judge.flags.windows(2).filter(|pair| pair[0] == "--cfg").flatten();
@@ -102,16 +93,13 @@ pub fn build(
     rustc.library_folders.extend(libraries.clone().flat_map(|it| &it.filenames).map(folder_of));
     for krate @ SuppliedCrate { name, version, .. } in crates {
         let ids = [format!("#{name}@{version}"), format!("/{name}#{version}")];
-        let copies =
-            libraries.clone().filter(|it| ids.iter().any(|id| it.package_id.repr.ends_with(id)));
+        let is_it = |it: &&Artifact| ids.iter().any(|id| it.package_id.repr.ends_with(id));
         // A build script may use a second copy, compiled for this machine.
-        let copy = copies.max_by_key(|it| it.filenames[0].as_str().matches(&rustc.target).count());
-        let files =
-            copy.with_context(|| format!("Cargo built no library for `{name}`"))?.filenames.iter();
-        let is_code = |file: &PathBuf| {
-            file.extension().is_some_and(|it| it == "rlib" || it == "rmeta" || it == DLL_EXTENSION)
-        };
-        rustc.libraries.insert(krate.library(), files.map(PathBuf::from).filter(is_code).collect());
+        let rank = |it: &&Artifact| it.filenames[0].as_str().matches(&rustc.target).count();
+        let copy = libraries.clone().filter(is_it).max_by_key(rank);
+        let mut files = copy.context(format!("Cargo built no `{name}`"))?.filenames.clone();
+        files.retain(|it| matches!(it.extension(), Some("rlib" | "rmeta" | DLL_EXTENSION)));
+        rustc.libraries.insert(krate.library(), files.into_iter().map(PathBuf::from).collect());
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use crate::settings::{Judge, Settings, Tables};
 use crate::{print, process::stdout_of, toolchain::Toolchain};
-use anyhow::{bail, ensure, Result};
+use anyhow::{bail, ensure, Context, Result};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 use std::path::{self, Path, PathBuf};
 use std::{env, fs, process::Command};
@@ -17,6 +17,7 @@ pub struct Workspace {
 
 /// A binary that can be submitted.
 pub struct Problem<'a> {
+    pub workspace: &'a Workspace,
     /// `BINARY`, or `PACKAGE/BINARY` if another package has a binary of that name.
     pub name: String,
     pub package: &'a Package,
@@ -39,11 +40,6 @@ impl Workspace {
             MetadataCommand::parse(stdout_of(cargo.args(["--format-version=1", "--no-deps"]))?)?;
         metadata.packages.iter().for_each(warn_of_stray_tables);
         Ok(Self { tables: Tables::new(&metadata.workspace_metadata)?, metadata, toolchain, folder })
-    }
-
-    /// A Cargo command on this workspace.
-    pub fn cargo(&self, task: &str) -> Command {
-        self.toolchain.cargo(task, &self.folder)
     }
 
     /// Binaries of one name overwrite each other in Cargo's folder. No other run of this tool builds
@@ -77,15 +73,13 @@ impl Workspace {
         let names = |binaries: &[Binary]| {
             binaries.iter().map(|&binary| self.name_of(binary)).collect::<Vec<_>>().join(", ")
         };
-        match matches.iter().find(|found| found.len() == 1) {
-            Some(found) => self.problem_of(found[0]),
-            None => match matches.iter().find(|found| !found.is_empty()) {
-                Some(found) => bail!("`{name}` is ambiguous; name one of: {}", names(found)),
-                None if binaries.is_empty() => {
-                    bail!("there is no binary here; write a `src/main.rs`")
-                }
-                None => bail!("`{name}` does not name a problem; known: {}", names(&binaries)),
-            },
+        if let Some(found) = matches.iter().find(|found| found.len() == 1) {
+            return self.problem_of(found[0]);
+        }
+        match matches.iter().find(|found| !found.is_empty()) {
+            Some(found) => bail!("`{name}` is ambiguous; name one of: {}", names(found)),
+            None if binaries.is_empty() => bail!("there is no binary here; write a `src/main.rs`"),
+            None => bail!("`{name}` does not name a problem; known: {}", names(&binaries)),
         }
     }
 
@@ -93,24 +87,6 @@ impl Workspace {
     pub fn problems(&self, wanted: impl Fn(&Package) -> bool) -> Result<Vec<Problem<'_>>> {
         let binaries = self.binaries().into_iter().filter(|(package, _)| wanted(package));
         binaries.map(|binary| self.problem_of(binary)).collect()
-    }
-
-    /// The judge that the command line names, or else the package's, or else the workspace's.
-    pub fn judge(&self, name: Option<&str>, problem: &Problem) -> Result<&Judge> {
-        self.tables.judge(name.or(problem.settings.default_judge.as_deref()))
-    }
-
-    /// `samples/PACKAGE/BINARY` or `samples/BINARY`, whichever there is.
-    pub fn samples(&self, problem: &Problem) -> PathBuf {
-        let all = self.metadata.workspace_root.join("samples").into_std_path_buf();
-        let (of_package, binary) = (all.join(&problem.package.name[..]), problem.binary);
-        let choices = [
-            of_package.join(&binary.name),
-            all.join(&binary.name),
-            of_package.join(short_name(binary)),
-        ];
-        let is_own = |folder: &PathBuf| folder.is_dir() && problem.package.name != binary.name;
-        choices.into_iter().find(is_own).unwrap_or_else(|| all.join(&problem.name))
     }
 
     /// The package whose folder is `path`, or holds that folder.
@@ -124,13 +100,18 @@ impl Workspace {
         })
     }
 
-    fn problem_of<'a>(&self, (package, binary): Binary<'a>) -> Result<Problem<'a>> {
-        let name = self.name_of((package, binary));
+    fn problem_of<'a>(&'a self, (package, binary): Binary<'a>) -> Result<Problem<'a>> {
+        let settings =
+            Settings::new(&package.metadata["judge"], &[short_name(binary), &binary.name])
+                .with_context(|| {
+                    format!("cannot read [package.metadata.judge] of `{}`", package.name)
+                })?;
         Ok(Problem {
-            name,
+            workspace: self,
+            name: self.name_of((package, binary)),
             package,
             binary,
-            settings: Settings::of(package, [short_name(binary), &binary.name])?,
+            settings,
         })
     }
 
@@ -142,24 +123,38 @@ impl Workspace {
     }
 
     fn binaries(&self) -> Vec<Binary<'_>> {
-        let packages =
-            self.metadata.packages.iter().filter(|package| package.name != env!("CARGO_PKG_NAME"));
-        let targets = packages
-            .flat_map(|package| package.targets.iter().map(move |target| (package, target)));
-        let mut binaries: Vec<_> = targets.filter(|(_, target)| target.is_bin()).collect();
+        let mut binaries = Vec::new();
+        for package in self.metadata.packages.iter().filter(|it| it.name != env!("CARGO_PKG_NAME"))
+        {
+            binaries
+                .extend(package.targets.iter().filter(|it| it.is_bin()).map(|it| (package, it)));
+        }
         binaries.sort_by_key(|(package, binary)| (&binary.name, &package.name));
         binaries
     }
 }
 
-impl Problem<'_> {
-    /// The flags that choose its package, with the features that its judge table asks for.
-    pub fn cargo_flags(&self) -> Vec<String> {
-        let features = self.settings.features.join(",");
-        let package = package_flag(self.package);
-        let flags = [&package, "--features", &features].into_iter();
-        let no_default = (!self.settings.default_features).then_some("--no-default-features");
-        flags.chain(no_default).map(str::to_owned).collect()
+impl<'a> Problem<'a> {
+    /// A Cargo command on its package, with the features that its judge table asks for.
+    pub fn cargo(&self, task: &str) -> Command {
+        let mut cargo = self.workspace.toolchain.cargo(task, &self.workspace.folder);
+        cargo.args([&package_flag(self.package), "--features", &self.settings.features.join(",")]);
+        cargo.args((!self.settings.default_features).then_some("--no-default-features"));
+        cargo
+    }
+
+    /// The judge that the command line names, or else the package's, or else the workspace's.
+    pub fn judge(&self, name: Option<&str>) -> Result<&'a Judge> {
+        self.workspace.tables.judge(name.or(self.settings.default_judge.as_deref()))
+    }
+
+    /// `samples/PACKAGE/BINARY` or `samples/BINARY`, whichever there is.
+    pub fn samples(&self) -> PathBuf {
+        let all = self.workspace.metadata.workspace_root.join("samples").into_std_path_buf();
+        let (own, name) = (all.join(&self.package.name[..]), &self.binary.name);
+        let choices = [own.join(name), all.join(name), own.join(short_name(self.binary))];
+        let is_own = |folder: &PathBuf| folder.is_dir() && self.package.name != *name;
+        choices.into_iter().find(is_own).unwrap_or_else(|| all.join(&self.name))
     }
 }
 
@@ -177,15 +172,12 @@ pub fn is_main((package, binary): Binary) -> bool {
 }
 
 fn warn_of_stray_tables(package: &Package) {
-    let is_named = |name: &str| {
-        package.targets.iter().any(|it| it.is_bin() && (it.name == name || short_name(it) == name))
-    };
+    let binaries = package.targets.iter().filter(|target| target.is_bin());
+    let known = Vec::from_iter(binaries.flat_map(|it| [&it.name, short_name(it)]));
     let names = package.metadata["judge"]["bin"].as_object().into_iter().flat_map(|it| it.keys());
-    for name in names.filter(|name| !is_named(name)) {
-        print::aside(format!(
-            "warning: [package.metadata.judge.bin.{name}] names no binary of `{}`",
-            package.name
-        ));
+    for name in names.filter(|name| !known.contains(&name.as_str())) {
+        let table = format!("[package.metadata.judge.bin.{name}]");
+        print::aside(format!("warning: {table} names no binary of `{}`", package.name));
     }
 }
 
@@ -205,12 +197,8 @@ pub fn folder_of(file: impl AsRef<Path>) -> PathBuf {
 
 /// How the user starts this tool: by its name if `cargo install` put it in a `bin` folder.
 pub fn tool() -> &'static str {
-    let folder = env::current_exe().ok().and_then(|path| Some(path.parent()?.to_owned()));
-    if folder.is_some_and(|folder| folder.ends_with("bin")) {
-        "xtask"
-    } else {
-        "cargo xtask"
-    }
+    let is_installed = env::current_exe().is_ok_and(|path| folder_of(path).ends_with("bin"));
+    ["cargo xtask", "xtask"][usize::from(is_installed)]
 }
 
 /// `path` as the user would type it: from the current folder, if it lies within.

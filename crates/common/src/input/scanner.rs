@@ -4,7 +4,6 @@
 use super::blanks::{is_ascii_blank, is_blank, word_length, CTRL_Z};
 use super::cursor::{Cursor, CAPACITY};
 use super::{error::Error, window::Window};
-use memchr::memchr2;
 use std::io::Read;
 
 /// How many characters of a token an error shows.
@@ -129,7 +128,8 @@ impl<R: Read> Scanner<R> {
     #[inline(always)]
     fn line_in_window(&mut self) -> Option<&str> {
         let start = self.cursor.position();
-        let find_break = |window: &Window| memchr2(b'\n', b'\r', window.from(start).as_bytes());
+        let find_break =
+            |window: &Window| memchr::memchr2(b'\n', b'\r', window.from(start).as_bytes());
         let length = find_break(&self.window).or_else(|| {
             self.window.move_to(&self.cursor);
             find_break(&self.window)
@@ -163,7 +163,7 @@ impl<R: Read> Scanner<R> {
         let mut line = Vec::new();
         loop {
             let bytes = self.cursor.fill(1)?;
-            let end = memchr2(b'\n', b'\r', bytes);
+            let end = memchr::memchr2(b'\n', b'\r', bytes);
             let length = end.unwrap_or(bytes.len());
             line.extend_from_slice(&bytes[..length]);
             self.cursor.advance(length + usize::from(end.is_some()));

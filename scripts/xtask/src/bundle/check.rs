@@ -1,43 +1,35 @@
 //! Compiles the bundle with the judge's command.
 
-use super::{failure::failure, krate::Crate, lints};
-use crate::rustc::{Compilation, Rustc};
+use super::{failure::failure, finished::Bundle, lints, program::Program};
+use crate::rustc::SOURCE_FILE;
 use crate::source::{report::render, Edits, Text};
-use anyhow::Result;
+use anyhow::{ensure, Result};
 use std::collections::BTreeSet;
 
-/// Returns the compilation and its warnings. The lints that Cargo would hide are allowed in `text`.
-pub fn build(
-    text: &mut Text,
-    crates: &[Crate],
-    rustc: &Rustc,
-) -> Result<(Compilation, Vec<String>)> {
-    let (plain, mut allowed) = (text.clone(), BTreeSet::new());
+/// The lints that Cargo would hide are allowed in the result.
+pub fn build(plain: &Text, program: &Program, notes: Vec<String>) -> Result<Bundle> {
+    let (mut text, mut allowed) = (plain.clone(), BTreeSet::new());
     // An error stops the compiler before its later lints, so a second run can find more.
     loop {
-        let (compilation, known) = (rustc.build(&**text)?, allowed.len());
-        allowed.extend(lints::hidden_by_cargo(&compilation, text, crates, rustc)?);
-        if !compilation.succeeded && allowed.len() == known {
-            return Err(failure(&compilation, text, crates, rustc));
-        }
+        let (rustc, known) = (program.rustc.clone(), allowed.len());
+        let compilation = rustc.build(text.as_bytes(), SOURCE_FILE)?;
+        allowed.extend(lints::hidden(&compilation, &text, program)?);
+        let may_succeed = compilation.succeeded || allowed.len() > known;
+        ensure!(may_succeed, failure(&compilation, &text, program));
         let warnings = compilation.diagnostics.iter().filter(|it| !it.spans.is_empty());
         let warnings = warnings.filter(|warning| !allowed.contains(lints::name(warning)));
-        let warnings = warnings.map(|warning| render(warning, text)).collect();
-        *text = allowing(&allowed, &plain);
+        let warnings = warnings.map(|warning| render(warning, &text)).collect();
+
+        // This goes on the blank line after the header. No line moves, so a program that is
+        // already built is still the program of this text.
+        let (mut edits, list) = (Edits::default(), Vec::from_iter(allowed.clone()).join(", "));
+        if let Some(end_of_header) = plain.find("\n\n").filter(|_| !list.is_empty()) {
+            edits.insert(end_of_header + 1, format!("#![allow(unknown_lints, {list})]"));
+        }
+        text = plain.edited(edits);
         if compilation.succeeded {
-            return Ok((compilation, warnings));
+            let (supplied, _) = program.supplied();
+            return Ok(Bundle { text, compilation, notes, warnings, rustc, supplied });
         }
     }
-}
-
-/// The attribute goes on the blank line after the header. No line moves, so a program that is
-/// already built is still the program of this text.
-fn allowing(lints: &BTreeSet<String>, text: &Text) -> Text {
-    let (mut text, mut edits) = (text.clone(), Edits::default());
-    if let Some(end_of_header) = text.find("\n\n").filter(|_| !lints.is_empty()) {
-        let list = Vec::from_iter(lints.iter().cloned()).join(", ");
-        edits.insert(end_of_header + 1, format!("#![allow(unknown_lints, {list})]"));
-    }
-    text.apply(edits);
-    text
 }

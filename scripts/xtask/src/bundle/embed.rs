@@ -1,6 +1,6 @@
 //! Replaces the macros that read files or the environment with what they read.
 
-use super::{cfg::split, krate::Crate};
+use super::{cfg::split, krate::Crate, save::protect};
 use crate::source::tokens::{ends_with, invocation, starts_with, Place, Token};
 use crate::source::{Edits, Text};
 use crate::workspace::folder_of;
@@ -43,7 +43,7 @@ fn expand(name: &str, arguments: &[Token], file: &Path, krate: &Crate) -> Result
     let argument = || fixed_string(arguments, krate).with_context(|| format!("in `{name}!`"));
     let bytes = || {
         let path = folder_of(file).join(argument()?);
-        fs::read(krate.reading(&path)).with_context(|| format!("cannot read {}", path.display()))
+        fs::read(protect(&path)).with_context(|| format!("cannot read {}", path.display()))
     };
     Ok(Some(match name {
         // Those that could be read are already gone.

@@ -1,6 +1,6 @@
 //! Explains why a program does not compile, at the files that the user wrote.
 
-use super::{embed::NOT_EMBEDDED, krate::Crate};
+use super::{embed::NOT_EMBEDDED, krate::Crate, program::Program};
 use crate::rustc::{primary_ranges, Compilation, DoesNotCompile, Rustc};
 use crate::source::{report::render, Text};
 use anyhow::Error;
@@ -8,21 +8,22 @@ use cargo_metadata::diagnostic::Diagnostic;
 
 const SHOWN_ERRORS: usize = 5;
 
-pub fn failure(compilation: &Compilation, text: &Text, crates: &[Crate], rustc: &Rustc) -> Error {
-    let errors = Vec::from_iter(compilation.errors());
-    let known = |error: &Diagnostic| {
-        not_embedded(error, text, crates).or_else(|| procedural_macro(error, text, crates, rustc))
-    };
-    if let Some(refusal) = errors.iter().copied().find_map(known) {
+pub fn failure(compilation: &Compilation, text: &Text, program: &Program) -> Error {
+    let Program { crates, rustc, .. } = program;
+    // These causes explain the compiler's other errors.
+    let mut known = compilation
+        .errors()
+        .flat_map(|it| [not_embedded, procedural_macro].map(|cause| cause(it, text, program)));
+    if let Some(refusal) = known.find_map(|refusal| refusal) {
         return refusal;
     }
-    let first = errors.iter().flat_map(|error| primary_ranges(error)).next();
+    let first = compilation.errors().flat_map(primary_ranges).next();
     let krate = &crates[first.map_or(0, |range| text.crate_at(range.start))];
     let mut message = "it does not compile".to_owned();
     if krate.target.edition != rustc.edition {
         message += &format!(" ({})", edition_gap(krate, rustc));
     }
-    message += &(listed(compilation, text) + &stand_in_hint(rustc));
+    message.extend([listed(compilation, text)].into_iter().chain(stand_in_hint(rustc)));
     // A download compiles under Cargo, so an error in it is the tool's failure and not the user's.
     match krate.is_own() {
         true => Error::new(DoesNotCompile(message)).context(krate.culprit()),
@@ -40,53 +41,43 @@ pub fn listed(compilation: &Compilation, text: &Text) -> String {
     }
 }
 
-pub fn edition_gap(krate: &Crate, rustc: &Rustc) -> String {
-    format!(
-        "it is written in edition {}, and the bundle for {} is in edition {}",
-        krate.target.edition, rustc.judge.name, rustc.edition
-    )
+pub fn edition_gap(krate: &Crate, Rustc { judge, edition, .. }: &Rustc) -> String {
+    let (own, judge) = (krate.target.edition, &judge.name);
+    format!("it is written in edition {own}, and the bundle for {judge} is in edition {edition}")
 }
 
 /// A last paragraph for an error, if this machine's system stood in for the judge's.
-pub fn stand_in_hint(rustc: &Rustc) -> String {
-    let (judges, ours) = (&rustc.judge.target, &rustc.target);
-    match rustc.stands_in() {
-        true => format!(
-            "\n\nThis was compiled for {ours}. For the judge's own system, run `rustup target add {judges}`."
-        ),
-        false => String::new(),
-    }
+pub fn stand_in_hint(rustc: &Rustc) -> Option<String> {
+    let advice =
+        format!("For the judge's own system, run `rustup target add {}`.", rustc.judge.target);
+    rustc.stands_in().then(|| format!("\n\nThis was compiled for {}. {advice}", rustc.target))
 }
 
 /// The refusal, if `error` is a `compile_error!` that stands for a file or a variable.
-fn not_embedded(error: &Diagnostic, text: &Text, crates: &[Crate]) -> Option<Error> {
+fn not_embedded(error: &Diagnostic, text: &Text, program: &Program) -> Option<Error> {
     let origin = text.origin(primary_ranges(error).next()?.start);
     let reason = error.message.strip_prefix(NOT_EMBEDDED)?;
-    Some(crates[origin.file.krate].refusal(format!("{origin}: {reason}")))
+    Some(program.crates[origin.file.krate].refusal(format!("{origin}: {reason}")))
 }
 
 /// The refusal, if `error` comes from using the stand-in for a procedural macro.
-fn procedural_macro(
-    error: &Diagnostic,
-    text: &Text,
-    crates: &[Crate],
-    rustc: &Rustc,
-) -> Option<Error> {
-    let (range, name, owner) = primary_ranges(error).find_map(|range| {
+fn procedural_macro(error: &Diagnostic, text: &Text, program: &Program) -> Option<Error> {
+    let Program { crates, rustc, .. } = program;
+    let (start, (name, owner)) = primary_ranges(error).find_map(|range| {
         let path = text.get(range.clone())?.split('!').next()?;
         let written = path.rsplit("::").next()?.trim();
         // An import may have given it another name.
         let is_it =
             |name: &&String| *name == written || text.contains(&format!("{name} as {written}"));
-        crates
-            .iter()
-            .find_map(|it| Some((range.clone(), it.procedural_macros.iter().find(is_it)?, it)))
+        let found =
+            crates.iter().find_map(|it| it.procedural_macros.iter().find(is_it).zip(Some(it)));
+        Some((range.start, found?))
     })?;
-    let user = Crate { chain: owner.chain.clone(), ..crates[text.crate_at(range.start)].clone() };
+    let user = Crate { chain: owner.chain.clone(), ..crates[text.crate_at(start)].clone() };
     Some(user.refusal(format!(
         "{}: `{name}` is a procedural macro, which has to run inside the compiler. It comes from \
          {}. Write the code without this macro, or use a crate that {} supplies, if there is one.",
-        text.origin(range.start),
+        text.origin(start),
         owner.chain,
         rustc.judge.name
     )))

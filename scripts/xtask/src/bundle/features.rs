@@ -4,7 +4,7 @@
 
 use super::cfg::{atom, conditions, is_forwarded};
 use super::{callers::Callers, krate::Crate};
-use crate::rustc::{english::is_about_cfg, forcing, primary_ranges, Compilation};
+use crate::rustc::{english::is_about_cfg, primary_ranges, Compilation};
 use crate::source::tokens::{extent, invocation, starts_with, Place, Token};
 use crate::source::{Edits, Text};
 use anyhow::Result;
@@ -46,11 +46,6 @@ pub fn evaluate(
         }
     }
     Ok(())
-}
-
-/// The flags under which [`refuse_open`] learns what it needs.
-pub fn flags() -> Vec<String> {
-    [forcing(["unexpected_cfgs"]), vec!["--check-cfg=cfg(feature,values())".to_owned()]].concat()
 }
 
 /// Fails where the compiler has evaluated a condition that only Cargo would have set.

@@ -1,13 +1,13 @@
 //! A bundle that compiles, and what can be done with it.
 
-use super::{failure, save};
-use crate::rustc::{Compilation, DoesNotCompile, Rustc};
+use super::{failure, save::save};
+use crate::rustc::{Compilation, DoesNotCompile, Rustc, SOURCE_FILE};
 use crate::settings::{Judge, SuppliedCrate};
 use crate::workspace::{Problem, Workspace};
 use crate::{print, source::Text, supplied, toolchain::Toolchain};
 use anyhow::{ensure, Context, Result};
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 pub struct Bundle {
     /// It knows the source file and line of each of its own.
@@ -20,41 +20,33 @@ pub struct Bundle {
     pub rustc: Rustc,
     /// The judge's crates that it uses.
     pub(super) supplied: Vec<SuppliedCrate>,
-    /// The files that it was made from.
-    pub(super) files: Vec<PathBuf>,
 }
 
 impl Bundle {
     /// Compiles the same text again with another compiler.
     pub fn compile_with(&mut self, toolchain: Toolchain, workspace: &Workspace) -> Result<()> {
-        let version = toolchain.minor;
-        let mut rustc =
-            Rustc::new(toolchain, self.rustc.judge.clone())?.in_edition(self.rustc.edition);
+        let problem = format!("it does not compile on Rust 1.{}", toolchain.minor);
+        let mut rustc = Rustc::new(toolchain, self.rustc.judge.clone())?;
+        rustc.edition = self.rustc.edition;
         supplied::add_names(&mut rustc)?;
         supplied::add_crates(&mut rustc, &self.supplied, workspace)?;
-        self.compilation = rustc.build(&*self.text)?;
+        self.compilation = rustc.build(self.text.as_bytes(), SOURCE_FILE)?;
         let errors = failure::listed(&self.compilation, &self.text);
-        ensure!(
-            errors.is_empty(),
-            DoesNotCompile(format!("it does not compile on Rust 1.{version}{errors}"))
-        );
+        ensure!(errors.is_empty(), DoesNotCompile(problem + &errors));
         Ok(())
     }
 
     /// Writes it to a file, or else to stdout.
     pub fn write(&self, file: Option<&Path>, problem: &Problem) -> Result<()> {
         match file {
-            Some(file) => save::save(file, &self.text, &self.files)
-                .with_context(|| format!("cannot write {}", file.display()))?,
+            Some(it) => save(it, &self.text).context(format!("cannot write {}", it.display()))?,
             None => _ = print::out(&self.text).context("cannot write the bundle")?,
         }
         if io::stderr().is_terminal() {
             let Judge { name: judge, source_limit: limit, .. } = &self.rustc.judge;
-            let (name, size) = (&problem.name, self.text.len());
-            eprintln!(
-                "{name}: {size} bytes, {}% of the {limit} that {judge} allows",
-                100 * size / limit
-            );
+            let (name, size, share) =
+                (&problem.name, self.text.len(), 100 * self.text.len() / limit);
+            eprintln!("{name}: {size} bytes, {share}% of the {limit} that {judge} allows");
         }
         Ok(())
     }

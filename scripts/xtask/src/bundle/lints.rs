@@ -1,7 +1,7 @@
 //! The lints that Cargo turns off and a judge does not.
 
-use super::krate::Crate;
-use crate::rustc::{code, primary_ranges, Compilation, Rustc};
+use super::{krate::Crate, program::Program};
+use crate::rustc::{code, primary_ranges, Compilation};
 use crate::source::Text;
 use anyhow::Result;
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
@@ -10,12 +10,8 @@ use toml::{Table, Value};
 
 /// The lints that appear here but do not stop Cargo. Those are the lints in other people's crates
 /// and their macros, the lints of later editions, and the errors that `[lints]` turns into warnings.
-pub fn hidden_by_cargo(
-    compilation: &Compilation,
-    text: &Text,
-    crates: &[Crate],
-    rustc: &Rustc,
-) -> Result<Vec<String>> {
+pub fn hidden(compilation: &Compilation, text: &Text, program: &Program) -> Result<Vec<String>> {
+    let Program { crates, rustc, .. } = program;
     let softened = crates.iter().map(|it| at_level("warn", it)).collect::<Result<Vec<_>>>()?;
     let is_hidden = |lint: &&Diagnostic| {
         let involved = BTreeSet::from_iter(primary_ranges(lint).map(|it| text.crate_at(it.start)));

@@ -1,4 +1,4 @@
-//! Turns a binary crate and its dependencies into one file. `attempt` calls the stages in order.
+//! Turns a binary crate and its dependencies into one file. [`assemble`] calls the stages in order.
 //!
 //! No stage prints a syntax tree. They all edit a [`Text`], which remembers where each byte was
 //! written. That is how errors and panics are traced back to the user's files.
@@ -16,7 +16,6 @@
 //! | `system` | Warns of code that the judge's operating system may not have |
 //! | `save` | Writes the file |
 
-mod attempt;
 // The stages.
 mod check;
 mod edition;
@@ -37,16 +36,16 @@ mod features;
 mod finished;
 mod krate;
 mod lints;
+mod program;
 
+use crate::rustc::Rustc;
+use crate::settings::{Judge, SuppliedCrate};
 use crate::workspace::{Problem, Workspace};
-use crate::{
-    print, progress::Progress, rustc::Rustc, settings::Judge, supplied, toolchain::RUST_2024,
-};
-use anyhow::Result;
-use attempt::{Attempt, Outcome};
+use crate::{print, source::Text, supplied, toolchain::RUST_2024};
+use anyhow::{bail, ensure, Result};
 use cargo_metadata::Edition;
 pub use finished::Bundle;
-use gather::Gatherer;
+use program::{Needs, Program, OUTSIDE};
 use std::{path::PathBuf, process::ExitCode};
 
 #[derive(clap::Args)]
@@ -67,40 +66,84 @@ pub struct Options {
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<ExitCode> {
     let problem = workspace.problem(&options.name)?;
-    let judge = workspace.judge(options.judge.as_deref(), &problem)?;
-    let bundle = bundle(workspace, &problem, judge.clone(), !options.no_prune)?;
+    let judge = problem.judge(options.judge.as_deref())?.clone();
+    let bundle = bundle(&problem, judge, !options.no_prune)?;
     bundle.warnings.iter().chain(&bundle.notes).for_each(print::aside);
     bundle.write(options.output.as_deref(), &problem)?;
     Ok(ExitCode::SUCCESS)
 }
 
-pub fn bundle(
-    workspace: &Workspace,
-    problem: &Problem,
-    judge: Judge,
-    prunes: bool,
-) -> Result<Bundle> {
-    let mut rustc = Rustc::new(workspace.toolchain.at_least(RUST_2024, "bundling")?, judge)?;
+/// Tries one choice of crates after another, until there is a bundle or no choice is left.
+pub fn bundle(problem: &Problem, judge: Judge, prunes: bool) -> Result<Bundle> {
+    let pinned = &problem.workspace.toolchain;
+    let mut rustc = Rustc::new(pinned.at_least(RUST_2024, "bundling")?, judge)?;
     supplied::add_names(&mut rustc)?;
-    let progress = &Progress::new(&problem.name);
-    let mut gatherer = Gatherer::new(workspace, problem, &rustc)?;
+    let _progress = print::progress(&problem.name).with_message("bundling");
+    let mut gatherer = gather::Gatherer::new(problem, &rustc)?;
     let mut bundle = loop {
-        progress.step("reading the crates");
-        let outcome = gatherer.gather(workspace, problem).and_then(|(crates, texts)| {
-            Attempt { workspace, problem, crates: &crates, prunes, progress }
-                .run(texts, rustc.clone())
+        let result = gatherer.gather().and_then(|(crates, texts)| {
+            attempt(texts, Program { problem, crates: &crates, rustc: rustc.clone(), prunes })
         });
-        match outcome {
-            Ok(Outcome::Done(bundle)) => break *bundle,
-            Ok(Outcome::Needs(crates)) => gatherer.require(&crates),
+        match result {
+            Ok(bundle) => break bundle,
             Err(error) => gatherer.revise(error)?,
         }
     };
-    let root = &workspace.metadata.workspace_root;
-    bundle.files = gatherer.files();
-    bundle.files.extend(["Cargo.toml", "Cargo.lock"].map(|file| root.join(file).into()));
-    if workspace.toolchain.minor < RUST_2024 && bundle.rustc.edition < Edition::E2024 {
-        bundle.compile_with(workspace.toolchain.clone(), workspace)?;
+    if pinned.minor < RUST_2024 && bundle.rustc.edition < Edition::E2024 {
+        bundle.compile_with(pinned.clone(), problem.workspace)?;
     }
+    Ok(bundle)
+}
+
+/// Builds the crates that are not inlined. Then tries the best edition, and an older one.
+fn attempt(texts: Vec<Text>, mut program: Program) -> Result<Bundle> {
+    let ((judges, outside), workspace) = (program.supplied(), program.problem.workspace);
+    supplied::add_crates(&mut program.rustc, &judges, workspace)?;
+    if supplied::add_crates(&mut program.rustc, &outside, workspace).is_err() {
+        bail!(Needs(outside.iter().map(SuppliedCrate::library).collect()));
+    }
+
+    let (best, older) = edition::choices(program.crates, &program.rustc.judge);
+    assemble(texts.clone(), &program, best).or_else(|error| {
+        match older.filter(|_| !error.is::<Needs>()).map(|older| assemble(texts, &program, older)) {
+            Some(Ok(mut bundle)) => {
+                bundle.notes.insert(0, format!("note: edition {best} was tried first: {error:#}"));
+                Ok(bundle)
+            }
+            Some(Err(needs)) if needs.is::<Needs>() => Err(needs),
+            _ => Err(error),
+        }
+    })
+}
+
+fn assemble(mut texts: Vec<Text>, program: &Program, edition: Edition) -> Result<Bundle> {
+    let in_edition = |it: Edition| Program { rustc: program.rustc.in_edition(it), ..*program };
+    let (early, program) =
+        (in_edition(edition::for_linking(program, edition)), in_edition(edition));
+    let callers = fill_in::fill_in(&mut texts, program.crates)?;
+    let hazards = edition::migrate(&mut texts, &early)?;
+    let (mut text, names) = link::link(&texts, program.crates, &callers)?;
+
+    // Most programs need no repair. Then the first run of pruning is the only check of the link.
+    let mut pruned = prune::prune(&text, &early)?;
+    if pruned.texts.is_empty() {
+        link::repair_clashes(&mut text, &names, &early)?;
+        pruned = prune::prune(&text, &early)?;
+    }
+    let mut text = pruned.texts.first().unwrap_or(&text).clone();
+    ensure!(!text.contains(OUTSIDE), Needs(text.to_string()));
+
+    let finish = |text: &mut Text| {
+        link::put_binary_first(text, &names, program.crates)?;
+        edition::finish(text, hazards.clone(), &early, &program)?;
+        layout::fit(text, &program)
+    };
+    let smaller = pruned.texts.get_mut(1).and_then(|text| finish(text).ok());
+    let mut bundle = smaller.map_or_else(|| finish(&mut text), Ok)?;
+    bundle.notes.splice(0..0, edition::notes(&program));
+    if program.prunes && !pruned.is_complete {
+        bundle.notes.push("note: pruning stopped early, so some unused code is left".to_owned());
+    }
+    bundle.notes.extend(system::warnings(&bundle.text, &program)?);
     Ok(bundle)
 }

@@ -3,14 +3,23 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
+use std::sync::Mutex;
 
 /// As many links as Linux follows.
 const MAX_LINKS: usize = 40;
 
+/// The files that bundles have been made from.
+static SOURCES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// Keeps [`save`] from overwriting `file`, and returns it.
+pub fn protect(file: &Path) -> &Path {
+    SOURCES.lock().expect("no thread panics").extend(file.canonicalize());
+    file
+}
+
 /// Writes beside the file and renames, so that a failure leaves the old one whole.
-pub fn save(path: &Path, text: &str, sources: &[PathBuf]) -> io::Result<()> {
-    let real = |path: &Path| path.canonicalize().ok();
-    if real(path).is_some_and(|path| sources.iter().any(|it| real(it).as_ref() == Some(&path))) {
+pub fn save(path: &Path, text: &str) -> io::Result<()> {
+    if path.canonicalize().is_ok_and(|it| SOURCES.lock().expect("no thread panics").contains(&it)) {
         return Err(io::Error::other("the bundle is made from this file; choose another name"));
     }
     let mut path = path::absolute(path)?;

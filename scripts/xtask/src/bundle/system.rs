@@ -1,8 +1,8 @@
 //! Warns of code that compiles on this machine but may not on the judge's operating system.
 
-use super::{cfg::Cfgs, krate::Crate, load};
+use super::{cfg::Cfgs, load, program::Program};
 use crate::source::tokens::{self, starts_with, Place};
-use crate::{rustc::Rustc, source::Text};
+use crate::source::Text;
 use anyhow::Result;
 use cargo_platform::Cfg;
 
@@ -15,18 +15,14 @@ const OS_MODULES: [(&str, &str); 5] = [
     ("windows", "windows"),
 ];
 
-pub fn warnings(bundle: &Text, crates: &[Crate], rustc: &Rustc) -> Result<Vec<String>> {
-    if rustc.links_as_the_judge() {
+pub fn warnings(bundle: &Text, Program { crates, rustc, .. }: &Program) -> Result<Vec<String>> {
+    // Only the judge's own system can link a program as the judge does.
+    if rustc.toolchain.host == rustc.judge.target {
         return Ok(Vec::new());
     }
     let seen_with = |active: &[Cfg]| -> Result<Text> {
-        let mut text = bundle.clone();
-        text.apply(load::evaluate_attributes(
-            bundle,
-            Cfgs { active, leaves_system: false },
-            &crates[0],
-        )?);
-        Ok(text)
+        let cfgs = Cfgs { active, leaves_system: false };
+        Ok(bundle.edited(load::evaluate_attributes(bundle, cfgs, &crates[0])?))
     };
     // What is missing from the second was written for the judge's system on purpose.
     let (text, unconditional) = (seen_with(&rustc.judge_cfgs)?, seen_with(&[])?);

@@ -5,7 +5,7 @@ use super::options::Options;
 use crate::bundle::{bundle, Bundle};
 use crate::rustc::{DoesNotCompile, Rustc, SOURCE_FILE};
 use crate::settings::{Judge, Language};
-use crate::workspace::{folder_of, shown, Problem, Workspace};
+use crate::workspace::{folder_of, shown, Problem};
 use crate::{print, process::Build, scratch, supplied, toolchain::RUST_2024};
 use anyhow::{bail, ensure, Context, Result};
 use cargo_metadata::Edition;
@@ -15,14 +15,13 @@ use std::{fs, process::Command};
 /// Windows' exit code for an unknown command, which its Store's stand-in for Python also gives.
 const NOT_INSTALLED: i32 = 9009;
 
-pub struct Builder<'a, 'b> {
-    pub workspace: &'a Workspace,
-    pub problem: &'b Problem<'a>,
-    pub options: &'b Options,
+pub struct Builder<'a> {
+    pub problem: &'a Problem<'a>,
+    pub options: &'a Options,
     pub judge: &'a Judge,
 }
 
-impl<'a> Builder<'a, '_> {
+impl<'a> Builder<'a> {
     /// The program under test.
     pub fn submission(&self) -> Result<Contestant<'a>> {
         match self.options {
@@ -44,7 +43,7 @@ impl<'a> Builder<'a, '_> {
             return Ok(None);
         }
         // A binary of the workspace may need its dependencies.
-        match self.workspace.problem(line) {
+        match self.problem.workspace.problem(line) {
             Ok(binary) => self.with_cargo(&binary, "release").map(Some),
             Err(_) => self.file(path, true).map(Some),
         }
@@ -56,48 +55,44 @@ impl<'a> Builder<'a, '_> {
         if (&local.target, &local.flags) == (&self.judge.target, &self.judge.flags) {
             return judged.write(Some(file), self.problem);
         }
-        let real = bundle(self.workspace, self.problem, self.judge.clone(), true)?;
+        let real = bundle(self.problem, self.judge.clone(), true)?;
         real.notes.iter().filter(|note| !judged.notes.contains(note)).for_each(print::aside);
         real.write(Some(file), self.problem)
     }
 
     fn bundle(&self) -> Result<Contestant<'a>> {
-        let mut bundle = bundle(self.workspace, self.problem, self.local_judge(), true)?;
+        let mut bundle = bundle(self.problem, self.local_judge(), true)?;
         bundle.notes.iter().for_each(print::aside);
         if let Some(rustc) = &self.options.rustc {
-            bundle.compile_with(bundle.rustc.toolchain.with_rustc(rustc)?, self.workspace)?;
+            bundle
+                .compile_with(bundle.rustc.toolchain.with_rustc(rustc)?, self.problem.workspace)?;
         }
-        let command = vec![bundle.compilation.executable().display().to_string()];
-        Ok(Contestant::new(command, None, Source::Bundle(Box::new(bundle)), None))
+        let file = bundle.compilation.executable();
+        Ok(Contestant::program(&file, Source::Bundle(Box::new(bundle)), None))
     }
 
     /// It runs a copy, because a later build can replace Cargo's file.
     fn with_cargo(&self, problem: &Problem, profile: &str) -> Result<Contestant<'a>> {
         // With no flag of its own, the build is shared with `cargo run`.
         let flags = Vec::from_iter(self.stack_flag());
-        let mut cargo = self.workspace.cargo(if flags.is_empty() { "build" } else { "rustc" });
-        cargo.args(problem.cargo_flags()).args([
-            "--bin",
-            &problem.binary.name,
-            "--profile",
-            profile,
-        ]);
-        let (_lock, folder) = (self.workspace.lock()?, scratch::folder()?);
+        let mut cargo = problem.cargo(if flags.is_empty() { "build" } else { "rustc" });
+        cargo.args(["--bin", &problem.binary.name, "--profile", profile]);
+        let (_lock, folder) = (problem.workspace.lock()?, scratch::folder()?);
         let build = Build::run(&mut cargo, &flags)?;
         let program = build.success()?.artifacts.iter().find_map(|it| it.executable.as_ref());
         let program = program.context("Cargo built no program")?;
         let copy = folder.path().join(program.file_name().unwrap_or_default());
         fs::copy(program, &copy)?;
-        Ok(Contestant::new(vec![copy.display().to_string()], None, Source::Unknown, Some(folder)))
+        Ok(Contestant::program(&copy, Source::Unknown, Some(folder)))
     }
 
     /// A file whose extension is not known is tried as Rust. Only a helper sees the files beside it.
     fn file(&self, path: &Path, is_helper: bool) -> Result<Contestant<'a>> {
         let code = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
         if let Some(language) = self.language(path) {
-            return in_language(language, path, &code, is_helper);
+            return in_language(language, path, is_helper);
         }
-        let (pinned, judge) = (&self.workspace.toolchain, self.local_judge());
+        let (pinned, judge) = (&self.problem.workspace.toolchain, self.local_judge());
         let toolchain = match (&self.options.rustc, judge.edition_for(Edition::E2015)) {
             (Some(rustc), _) => pinned.with_rustc(rustc)?,
             (_, Edition::E2024) => pinned.at_least(RUST_2024, "edition 2024")?,
@@ -106,8 +101,9 @@ impl<'a> Builder<'a, '_> {
         let used = supplied::named_in(&String::from_utf8_lossy(&code), &judge);
         let mut rustc = Rustc::new(toolchain, judge)?;
         supplied::add_names(&mut rustc)?;
-        supplied::add_crates(&mut rustc, &used, self.workspace)?;
-        let compilation = if is_helper { rustc.build_in_place(path) } else { rustc.build(code) }?;
+        supplied::add_crates(&mut rustc, &used, self.problem.workspace)?;
+        let file = if is_helper { path::absolute(path)? } else { SOURCE_FILE.into() };
+        let compilation = rustc.build(&code, &file.to_string_lossy())?;
         let known = self.judge.languages.values().flat_map(|it| &it.extensions);
         ensure!(
             compilation.succeeded || extension(path) == "rs",
@@ -118,8 +114,7 @@ impl<'a> Builder<'a, '_> {
         let source = Source::File { copies: vec![SOURCE_FILE.into()], original: shown(path) };
         let errors: String = compilation.errors().filter_map(|it| it.rendered.clone()).collect();
         ensure!(compilation.succeeded, DoesNotCompile(source.relocate(&errors)));
-        let command = vec![compilation.executable().display().to_string()];
-        Ok(Contestant::new(command, None, source, Some(compilation.folder)))
+        Ok(Contestant::program(&compilation.executable(), source, Some(compilation.folder)))
     }
 
     fn language(&self, path: &Path) -> Option<&'a Language> {
@@ -129,7 +124,7 @@ impl<'a> Builder<'a, '_> {
     /// The judge, moved to this machine so that its programs can run.
     fn local_judge(&self) -> Judge {
         let mut judge = self.judge.clone();
-        judge.target.clone_from(&self.workspace.toolchain.host);
+        judge.target.clone_from(&self.problem.workspace.toolchain.host);
         judge.flags.extend(self.stack_flag());
         judge
     }
@@ -154,30 +149,26 @@ fn is_script(path: &Path) -> bool {
     let is_executable = nix::unistd::access(path, nix::unistd::AccessFlags::X_OK).is_ok();
     #[cfg(not(unix))]
     let is_executable = false;
-    is_executable
-        && path.components().count() > 1
-        && fs::read(path).is_ok_and(|it| it.starts_with(b"#!/"))
+    let has_shebang = fs::read(path).is_ok_and(|it| it.starts_with(b"#!/"));
+    is_executable && has_shebang && path.components().count() > 1
 }
 
-fn in_language<'a>(
-    language: &'a Language,
-    path: &Path,
-    code: &[u8],
-    is_helper: bool,
-) -> Result<Contestant<'a>> {
+fn in_language<'a>(language: &'a Language, path: &Path, is_helper: bool) -> Result<Contestant<'a>> {
     let folder = scratch::folder()?;
-    fs::write(folder.path().join(&language.file), code)?;
+    fs::copy(path, folder.path().join(&language.file))?;
     let place = folder.path().display().to_string();
     let copies = vec![format!("{place}/{}", language.file), language.file.clone()];
     let source = Source::File { copies, original: shown(path) };
     let (original, copy) = (path::absolute(path)?, format!("{{folder}}/{}", language.file));
     let beside = folder_of(&original).display().to_string();
     let fill = |word: &String| word.replace("{folder}", &place).replace("{source}", &beside);
-    let compile = language
-        .compile
-        .iter()
-        .chain(language.neighbours.iter().filter(|_| is_helper && !language.compile.is_empty()));
-    if let [compiler, arguments @ ..] = &Vec::from_iter(compile.map(fill))[..] {
+    let mut compile = language.compile.clone();
+    compile.extend_from_slice(if is_helper && !compile.is_empty() {
+        &language.neighbours
+    } else {
+        &[]
+    });
+    if let [compiler, arguments @ ..] = &Vec::from_iter(compile.iter().map(fill))[..] {
         let missing = format!(
             "cannot run `{compiler}`, which {} needs; install it, or give the right command in \
              [workspace.metadata.languages]",
@@ -195,5 +186,10 @@ fn in_language<'a>(
         true => original.display().to_string(),
         false => fill(word),
     });
-    Ok(Contestant::new(run.collect(), Some(language), source, Some(folder)))
+    Ok(Contestant {
+        command: run.collect(),
+        language: Some(language),
+        source,
+        _folder: Some(folder),
+    })
 }

@@ -60,7 +60,6 @@ impl Case {
     /// Copies both files to `folder`, and returns the input's path there.
     pub fn save(&self, folder: &Path) -> Result<PathBuf> {
         let saved = folder.join(format!("{}.in", self.name.replace('/', "-")));
-        fs::create_dir_all(folder)?;
         // Read first, since on a rerun these are the very same files.
         fs::write(&saved, fs::read(&self.input)?)?;
         match &self.answer {

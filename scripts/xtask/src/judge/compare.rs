@@ -1,7 +1,6 @@
 //! Compares output as judges do, and says where it first differs.
 
 use crate::settings::{Comparison, Settings};
-use std::fmt::Write;
 
 /// Bytes shown on each side of a difference.
 const CONTEXT: usize = 30;
@@ -43,21 +42,14 @@ pub fn first_difference(answer: &[u8], output: &[u8], settings: &Settings) -> Op
         Comparison::Tokens => "token",
     };
     let within = tolerance.map_or(String::new(), |tolerance| format!(" to within {tolerance:e}"));
-    let hint = match tolerance.is_none() && differs_only_in_decimals(answer, output) {
-        true => {
+    let (right, wrong) = (show(expected), show(got));
+    let mut message = format!("{unit} {number} should be {right}{within}, but is {wrong}");
+    if tolerance.is_none() && differs_only_in_decimals(answer, output) {
+        message +=
             "\nOnly decimals differ. If the problem allows an error, set `tolerance` in the \
-                 package's judge table, like `tolerance = 1e-6`."
-        }
-        false => "",
-    };
-    Some(Difference {
-        message: format!(
-            "{unit} {number} should be {}{within}, but is {}{hint}",
-            show(expected),
-            show(got)
-        ),
-        offsets: Some([offset(expected, answer), offset(got, output)]),
-    })
+                    package's judge table, like `tolerance = 1e-6`.";
+    }
+    Some(Difference { message, offsets: Some([offset(expected, answer), offset(got, output)]) })
 }
 
 /// `None` unless both are finite numbers.
@@ -118,12 +110,8 @@ pub fn around(piece: &[u8], position: usize, context: usize, quotes: &str) -> St
     let start = if position > context { boundary(position - context) } else { 0 };
     let end = boundary(position + context);
     let dots = |is_cut: bool| if is_cut { "..." } else { "" };
-    format!(
-        "{}{quotes}{}{quotes}{}",
-        dots(start > 0),
-        visible(&piece[start..end]),
-        dots(end < piece.len())
-    )
+    let (before, after) = (dots(start > 0), dots(end < piece.len()));
+    format!("{before}{quotes}{}{quotes}{after}", visible(&piece[start..end]))
 }
 
 /// Escapes whatever cannot be seen, or could be taken for something else.
@@ -138,47 +126,37 @@ fn visible(bytes: &[u8]) -> String {
                 _ => text.extend(character.escape_debug()),
             }
         }
-        for byte in chunk.invalid() {
-            let _ = write!(text, "\\x{byte:02x}");
-        }
+        text.extend(chunk.invalid().escape_ascii().map(char::from));
     }
     text
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{Comparison, Comparison::*, Settings};
+    use super::Settings;
+    use serde_json::{json, Value};
 
-    fn first_difference(answer: &[u8], output: &[u8], compare: Comparison) -> Option<String> {
-        super::first_difference(answer, output, &Settings { compare, ..Settings::default() })
+    fn difference(table: Value, answer: &[u8], output: &[u8]) -> Option<String> {
+        super::first_difference(answer, output, &Settings::new(&table, &[]).unwrap())
             .map(|it| it.message)
     }
 
     fn is_within(tolerance: f64, answer: &str, output: &str) -> bool {
-        let settings = Settings { tolerance: Some(tolerance), ..Settings::default() };
-        super::first_difference(answer.as_bytes(), output.as_bytes(), &settings).is_none()
+        difference(json!({ "tolerance": tolerance }), answer.as_ref(), output.as_ref()).is_none()
+    }
+
+    fn in_lines(answer: impl AsRef<[u8]>, output: impl AsRef<[u8]>) -> String {
+        difference(Value::Null, answer.as_ref(), output.as_ref()).unwrap_or_default()
     }
 
     #[test]
     fn a_tolerance_is_absolute_or_relative_and_only_for_finite_decimals() {
-        let accepts = |answer: &str, output: &str| is_within(1e-3, answer, output);
-        for (answer, output) in
-            [("0", "-0.001"), ("0.1", "0.101"), ("5000", "5.005e3"), ("x 1", "x\n1.0")]
-        {
-            assert!(accepts(answer, output), "{answer} {output}");
-        }
-        for (answer, output) in [
-            ("0", "0.0011"),
-            ("5000", "5006.0"),
-            ("739509517", "739509617"),
-            ("1", "NaN"),
-            ("1", "inf"),
-            ("nan", "NaN"),
-            ("x", "y"),
-            ("1", "1 1"),
-        ] {
-            assert!(!accepts(answer, output), "{answer} {output}");
-        }
+        let near = [("0", "-0.001"), ("0.1", "0.101"), ("5000", "5.005e3"), ("x 1", "x\n1.0")];
+        let far = [("0", "0.0011"), ("5000", "5006.0"), ("739509517", "739509617"), ("x", "y")];
+        let no_number = [("1", "NaN"), ("1", "inf"), ("nan", "NaN"), ("1", "1 1")];
+        let accepted =
+            [near, far, no_number].map(|pairs| pairs.map(|(a, b)| is_within(1e-3, a, b)));
+        assert_eq!(accepted, [[true; 4], [false; 4], [false; 4]]);
     }
 
     #[test]
@@ -203,40 +181,36 @@ mod tests {
             ("1.5 2", "1.5\n2", false),
             ("2", "02", false),
         ] {
-            let message = first_difference(answer.as_bytes(), output.as_bytes(), Lines).unwrap();
-            assert_eq!(message.contains("`tolerance`"), mentions, "{answer} {output}");
+            assert_eq!(
+                in_lines(answer, output).contains("`tolerance`"),
+                mentions,
+                "{answer} {output}"
+            );
         }
     }
 
     #[test]
     fn forgives_what_judges_forgive() {
-        assert_eq!(first_difference(b"a b\n\nc\n", b"a b \t\r\n\r\nc\n\n\n", Lines), None);
-        assert_eq!(first_difference(b"1 2 3\n", b" 1\n2\r\n  3", Tokens), None);
+        assert_eq!(in_lines("a b\n\nc\n", "a b \t\r\n\r\nc\n\n\n"), "");
+        let tokens = |got: &[u8]| difference(json!({ "compare": "tokens" }), b"1 2 3\n", got);
+        assert_eq!(tokens(b" 1\n2\r\n  3"), None);
+        assert_eq!(tokens(b"1 02 3").unwrap(), r#"token 2 should be "2", but is "02""#);
     }
 
     #[test]
     fn points_at_the_first_difference() {
-        let lines =
-            |expected: &str, got: &[u8]| first_difference(expected.as_bytes(), got, Lines).unwrap();
-        assert_eq!(lines("a b", b"a  b"), r#"line 1 should be "a b", but is "a  b""#);
-        assert_eq!(lines("a", b"\na"), r#"line 1 should be "a", but is """#);
-        assert_eq!(lines("a", b""), r#"line 1 should be "a", but is the end of the output"#);
-        assert_eq!(lines("a", b"a\nb"), r#"line 2 should be the end of the output, but is "b""#);
-        assert_eq!(
-            lines("신 a", "\u{feff}신\u{a0}a".as_bytes()),
-            r#"line 1 should be "신 a", but is "\u{feff}신\u{a0}a""#
-        );
-        assert_eq!(lines("신", b"\xbd\xc5"), r#"line 1 should be "신", but is "\xbd\xc5""#);
-        assert_eq!(
-            first_difference(b"1 2", b"1 02", Tokens).unwrap(),
-            r#"token 2 should be "2", but is "02""#
-        );
+        assert_eq!(in_lines("a b", "a  b"), r#"line 1 should be "a b", but is "a  b""#);
+        assert_eq!(in_lines("a", "\na"), r#"line 1 should be "a", but is """#);
+        assert_eq!(in_lines("a", ""), r#"line 1 should be "a", but is the end of the output"#);
+        assert_eq!(in_lines("a", "a\nb"), r#"line 2 should be the end of the output, but is "b""#);
+        assert!(in_lines("신 a", "\u{feff}신\u{a0}a").ends_with(r#"but is "\u{feff}신\u{a0}a""#));
+        assert_eq!(in_lines("신", b"\xbd\xc5"), r#"line 1 should be "신", but is "\xbd\xc5""#);
     }
 
     #[test]
     fn shows_only_the_middle_of_a_long_line() {
-        let line = |middle: &str| format!("{0}{middle}{0}", "신".repeat(500)).into_bytes();
-        let message = first_difference(&line("a"), &line("b"), Lines).unwrap();
+        let line = |middle: &str| format!("{0}{middle}{0}", "신".repeat(500));
+        let message = in_lines(line("a"), line("b"));
         assert!(message.ends_with(&format!("...\"{0}b{0}\"...", "신".repeat(10))), "{message}");
     }
 }

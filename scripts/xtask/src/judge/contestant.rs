@@ -3,36 +3,38 @@
 use super::{job::Limits, shell};
 use crate::{bundle::Bundle, rustc::SOURCE_FILE, settings::Language, source::Text};
 use anyhow::Result;
+use std::path::Path;
 use tempfile::TempDir;
 
+#[derive(Default)]
 pub struct Contestant<'a> {
-    command: Vec<String>,
+    pub command: Vec<String>,
     /// `None` for Rust, and for a command.
     pub language: Option<&'a Language>,
     pub source: Source,
     /// Holds the program.
-    _folder: Option<TempDir>,
+    pub _folder: Option<TempDir>,
 }
 
 /// What the program's messages should point at, in place of the copy that was compiled.
+#[derive(Default)]
 pub enum Source {
+    #[default]
     Unknown,
-    File { copies: Vec<String>, original: String },
+    File {
+        copies: Vec<String>,
+        original: String,
+    },
     Bundle(Box<Bundle>),
 }
 
-impl<'a> Contestant<'a> {
-    pub fn new(
-        command: Vec<String>,
-        language: Option<&'a Language>,
-        source: Source,
-        folder: Option<TempDir>,
-    ) -> Self {
-        Self { command, language, source, _folder: folder }
+impl Contestant<'_> {
+    pub fn command(line: &str) -> Result<Self> {
+        Ok(Self { command: shell::words(line, &[])?, ..Self::default() })
     }
 
-    pub fn command(line: &str) -> Result<Self> {
-        Ok(Self::new(shell::words(line, &[])?, None, Source::Unknown, None))
+    pub fn program(file: &Path, source: Source, _folder: Option<TempDir>) -> Self {
+        Self { command: vec![file.display().to_string()], language: None, source, _folder }
     }
 
     /// What to start, for a run within `limits`.
@@ -54,10 +56,8 @@ impl Source {
             Self::Unknown => messages.to_owned(),
             // The original's path may well end in the copy's name, so only one form is replaced.
             Self::File { copies, original } => {
-                match copies.iter().find(|it| messages.contains(*it)) {
-                    Some(copy) => messages.replace(copy, original),
-                    None => messages.to_owned(),
-                }
+                let copy = copies.iter().find(|it| messages.contains(*it));
+                messages.replace(copy.unwrap_or(original), original)
             }
             Self::Bundle(bundle) => {
                 let prefix = format!("{SOURCE_FILE}:");

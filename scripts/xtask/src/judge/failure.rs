@@ -1,7 +1,7 @@
 //! Describes a case that failed.
 
 use super::runner::{Run, Runner};
-use super::{cases::Case, compare::around, contestant::Contestant};
+use super::{cases::Case, compare::around, contestant::Source};
 use anyhow::Result;
 use std::fs;
 
@@ -11,12 +11,7 @@ const SHOWN_BYTES: usize = 120;
 const STDERR_BYTES: usize = 16 << 10;
 
 /// Describes the runner's last run.
-pub fn describe(
-    case: &Case,
-    run: &Run,
-    runner: &Runner,
-    contestant: &Contestant,
-) -> Result<String> {
+pub fn describe(case: &Case, run: &Run, runner: &Runner, source: &Source) -> Result<String> {
     let mut text = format!("{} on {}: {}\n", run.verdict.styled(), case.name, run.reason);
     let [in_answer, in_output] = run.offsets.unwrap_or_default();
     let files = [
@@ -30,7 +25,7 @@ pub fn describe(
     let stderr = fs::read(&runner.stderr)?;
     if !stderr.is_empty() {
         let end = String::from_utf8_lossy(&stderr[stderr.len().saturating_sub(STDERR_BYTES)..]);
-        let end = contestant.source.relocate(&end);
+        let end = source.relocate(&end);
         let last = Vec::from_iter(end.lines().rev().take(SHOWN_LINES));
         text += "\nThe end of stderr:\n";
         // Longer, since a path and a line number stand at the end.

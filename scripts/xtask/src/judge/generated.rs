@@ -1,12 +1,12 @@
 //! The ignored tests named `export_cases`, which generate a problem's cases.
 
-use crate::print;
 use crate::process::{stdout_of, Build};
-use crate::workspace::{folder_of, is_main, package_flag, Problem, Workspace};
-use anyhow::Result;
-use cargo_metadata::Target;
+use crate::workspace::{folder_of, is_main, package_flag, Problem};
+use crate::{print, rustc::DoesNotCompile};
+use anyhow::{ensure, Result};
+use cargo_metadata::{Target, TargetKind};
 use std::{fs, path::Path, process::Command};
-use syn::{Attribute, Item};
+use syn::{Attribute, Item, PathSegment};
 use walkdir::{DirEntry, WalkDir};
 
 const TEST: &str = "export_cases";
@@ -50,65 +50,49 @@ pub fn exporters<'a>(problem: &Problem<'a>) -> Vec<&'a Target> {
 
 /// A macro can write the test, so that its name is nowhere in the package.
 fn may_hide_a_test(items: &[Item]) -> bool {
-    let is_plain = |it: &Attribute| {
-        it.path().segments.iter().any(|step| PLAIN.split(' ').any(|name| step.ident == name))
-    };
+    let is_plain = |step: &PathSegment| PLAIN.split(' ').any(|name| step.ident == name);
+    let may_write =
+        |all: &[Attribute]| all.iter().any(|it| !it.path().segments.iter().any(is_plain));
     items.iter().any(|item| match item {
         Item::Macro(call) => call.ident.is_none() && !call.mac.path.is_ident("thread_local"),
-        Item::Fn(it) => !it.attrs.iter().all(is_plain),
-        Item::Mod(it) => {
-            !it.attrs.iter().all(is_plain) || it.content.iter().any(|it| may_hide_a_test(&it.1))
-        }
+        Item::Fn(it) => may_write(&it.attrs),
+        Item::Mod(it) => may_write(&it.attrs) || it.content.iter().any(|it| may_hide_a_test(&it.1)),
         _ => false,
     })
 }
 
 /// Runs those tests, which write their cases to `folder`.
-pub fn export(
-    workspace: &Workspace,
-    problem: &Problem,
-    targets: &[&Target],
-    folder: &Path,
-) -> Result<()> {
+pub fn export(problem: &Problem, targets: &[&Target], folder: &Path) -> Result<()> {
+    let (workspace, package) = (problem.workspace, folder_of(&problem.package.manifest_path));
+    let cargo = |task: &str| workspace.toolchain.cargo(task, &workspace.folder);
+    let run = |it: &mut Command| stdout_of(it.args(["--ignored", TEST]).env("JUDGE_CASES", folder));
+    let choice = targets.iter().map(|it| match it.kind[0].to_string().as_str() {
+        kind @ ("bin" | "test" | "example" | "bench") => format!("--{kind}={}", it.name),
+        _ => "--lib".to_owned(),
+    });
+    let (_lock, flag) = (workspace.lock()?, package_flag(problem.package));
     fs::create_dir_all(folder)?;
-    let cargo = |task: &str| {
-        let mut cargo = workspace.cargo(task);
-        cargo.arg(package_flag(problem.package)).args(targets.iter().map(|it| {
-            match it.kind[0].to_string().as_str() {
-                kind @ ("bin" | "test" | "example" | "bench") => format!("--{kind}={}", it.name),
-                _ => "--lib".to_owned(),
-            }
-        }));
-        cargo
+    let Err(error) = run(cargo("test").args(choice).args([&flag, "--quiet", "--"])) else {
+        return Ok(());
     };
-    let run =
-        |test: &mut Command| stdout_of(test.args(["--ignored", TEST]).env("JUDGE_CASES", folder));
-    let _lock = workspace.lock()?;
-    let Err(error) = run(cargo("test").args(["--quiet", "--"])) else { return Ok(()) };
 
     // For a test in `tests/`, Cargo builds every binary. So an unfinished one may be the cause.
-    let mut build = workspace.cargo("build");
-    build.args([&package_flag(problem.package), "--tests", "--profile=test", "--keep-going"]);
-    let build = Build::run(&mut build, &[])?;
-    if build.success().is_ok() {
-        return Err(error);
-    }
-    fs::remove_dir_all(folder).and_then(|()| fs::create_dir(folder))?;
-    for target in targets {
-        let mut tests = build
-            .artifacts
-            .iter()
-            .filter(|it| it.profile.test && it.target.src_path == target.src_path);
-        if let Some(program) = tests.find_map(|it| it.executable.as_ref()) {
-            let package = folder_of(&problem.package.manifest_path);
-            run(Command::new(program).env("CARGO_MANIFEST_DIR", &package).current_dir(package))?;
-        } else if target.is_test() || fs::read_to_string(&target.src_path)?.contains(TEST) {
-            return Err(error);
-        } else {
-            print::aside(format!(
-                "warning: the tests of `{}` do not compile, so they generate no cases",
-                target.name
-            ));
+    let flags = [&flag, "--tests", "--profile=test", "--keep-going"];
+    let build = Build::run(cargo("build").args(flags), &[])?;
+    ensure!(build.success().is_err_and(|it| it.is::<DoesNotCompile>()), error);
+    for Target { name, src_path, kind, .. } in targets {
+        let mut tests = build.artifacts.iter().filter(|it| it.profile.test);
+        match tests.find(|it| it.target.src_path == *src_path).and_then(|it| it.executable.as_ref())
+        {
+            Some(it) => {
+                _ = run(Command::new(it).env("CARGO_MANIFEST_DIR", &package).current_dir(&package))?
+            }
+            None if kind[0] == TargetKind::Test || fs::read_to_string(src_path)?.contains(TEST) => {
+                return Err(error)
+            }
+            None => print::aside(format!(
+                "warning: the tests of `{name}` do not compile, and are skipped"
+            )),
         }
     }
     Ok(())

@@ -43,14 +43,8 @@ pub struct Usage {
 impl Job {
     /// A run of a checker, a generator or a reference, which prints to `stdout`.
     pub fn helper(command: Vec<String>, stdout: &Path) -> Self {
-        Self {
-            command,
-            folder: None,
-            limits: HELPER_LIMITS,
-            stdin: None,
-            stdout: stdout.to_owned(),
-            stderr: stdout.with_extension("stderr"),
-        }
+        let (stderr, stdout) = (stdout.with_extension("stderr"), stdout.to_owned());
+        Self { command, folder: None, limits: HELPER_LIMITS, stdin: None, stdout, stderr }
     }
 
     /// A fresh, small process starts it, because a child's peak memory begins at its parent's.
@@ -82,9 +76,6 @@ impl Job {
     pub fn flood(&self) -> Option<&'static str> {
         let floods =
             |path: &Path| fs::metadata(path).is_ok_and(|it| it.len() >= OUTPUT_LIMIT_MB << 20);
-        [(&self.stdout, "stdout"), (&self.stderr, "stderr")]
-            .iter()
-            .find(|it| floods(it.0))
-            .map(|it| it.1)
+        floods(&self.stdout).then_some("stdout").or(floods(&self.stderr).then_some("stderr"))
     }
 }

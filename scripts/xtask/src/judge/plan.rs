@@ -13,87 +13,71 @@ pub struct Plan<'a> {
     pub stored: Vec<Case>,
     pub exporters: Vec<&'a Target>,
     /// Whether the user named this very problem, so that it must have cases.
-    pub is_alone: bool,
+    is_alone: bool,
 }
 
 pub fn plans<'a>(workspace: &'a Workspace, options: &Options) -> Result<Vec<Plan<'a>>> {
-    let groups = match &options.problems[..] {
-        [] => vec![workspace.problems(|package| !package.metadata["judge"].is_null())?],
-        names => names.iter().map(|name| group(workspace, name, options)).collect::<Result<_>>()?,
-    };
-    let names = Vec::from_iter(groups.iter().flatten().map(|problem| problem.name.clone()));
-    ensure!(
-        !names.is_empty(),
-        "no package has [package.metadata.judge], so name the problem to judge"
-    );
-    ensure!(
-        !options.is_for_one() || names.len() == 1,
-        "these options are for one problem; name one of: {}",
-        names.join(", ")
-    );
-
-    let mut plans = Vec::new();
-    for problems in groups {
-        let is_alone = problems.len() == 1;
-        for problem in problems {
-            let plan = Plan::new(workspace, problem, options, is_alone)?;
-            match plan.has_cases_of_its_own() || options.generator.is_some() {
-                true => plans.push(plan),
-                false => plan.skip(workspace, options)?,
-            }
-        }
-    }
-    ensure!(!plans.is_empty(), "none of these has cases: {}", names.join(", "));
-    Ok(plans)
-}
-
-/// `.` stands for all the binaries of a package, and any other name for one.
-fn group<'a>(workspace: &'a Workspace, name: &str, options: &Options) -> Result<Vec<Problem<'a>>> {
-    match workspace.package_at(name).filter(|_| name == "." && !options.is_for_one()) {
+    // `.` stands for all the binaries of a package, and any other name for one.
+    let group = |name: &String| match workspace
+        .package_at(name)
+        .filter(|_| name == "." && !options.is_for_one())
+    {
         Some(here) if here.targets.iter().any(Target::is_bin) => {
             workspace.problems(|it| it == here)
         }
         _ => Ok(vec![workspace.problem(name)?]),
+    };
+    let groups = match &options.problems[..] {
+        [] => vec![workspace.problems(|package| !package.metadata["judge"].is_null())?],
+        names => names.iter().map(group).collect::<Result<_>>()?,
+    };
+    let names = Vec::from_iter(groups.iter().flatten().map(|problem| problem.name.clone()));
+    let (count, names) = (names.len(), names.join(", "));
+    ensure!(count > 0, "no package has [package.metadata.judge], so name the problem to judge");
+    let is_clear = count == 1 || !options.is_for_one();
+    ensure!(is_clear, "these options are for one problem; name one of: {names}");
+
+    let mut plans = Vec::new();
+    for (is_alone, problems) in groups.into_iter().map(|group| (group.len() == 1, group)) {
+        for problem in problems {
+            let folder = options.samples.clone().unwrap_or_else(|| problem.samples());
+            ensure!(
+                options.samples.is_none() || folder.is_dir(),
+                "there is no folder {}",
+                shown(&folder)
+            );
+            let stored = match &options.case {
+                Some(input) => vec![Case::single(input)?],
+                None => cases::in_folder(&folder, &format!("{SAMPLES}/"))?,
+            };
+            let generates = options.case.is_none() && options.samples.is_none();
+            let exporters = if generates { generated::exporters(&problem) } else { Vec::new() };
+            let plan = Plan { problem, stored, exporters, is_alone };
+            match plan.has_cases_of_its_own() || options.generator.is_some() {
+                true => plans.push(plan),
+                false => plan.skip(options)?,
+            }
+        }
     }
+    Ok(plans)
 }
 
-impl<'a> Plan<'a> {
+impl Plan<'_> {
     /// Passes over a problem that has no cases. That is an error if it is alone.
-    pub fn skip(&self, workspace: &Workspace, options: &Options) -> Result<()> {
+    pub fn skip(&self, options: &Options) -> Result<()> {
         let name = &self.problem.name;
-        let folder = options.samples.clone().unwrap_or_else(|| workspace.samples(&self.problem));
-        ensure!(!self.is_alone, "`{name}` has no cases: put NAME.in and NAME.out in {}, or give --generator and --reference", shown(&folder));
+        let folder = shown(&options.samples.clone().unwrap_or_else(|| self.problem.samples()));
+        let advice = format!("put NAME.in and NAME.out in {folder}, or give --generator");
+        ensure!(!self.is_alone, "`{name}` has no cases: {advice}");
         print::aside(format!("note: `{name}` is skipped, because it has no cases"));
         Ok(())
-    }
-
-    fn new(
-        workspace: &Workspace,
-        problem: Problem<'a>,
-        options: &Options,
-        is_alone: bool,
-    ) -> Result<Self> {
-        let prefix = format!("{SAMPLES}/");
-        let (stored, exporters) = match (&options.case, &options.samples) {
-            (Some(input), _) => (vec![Case::single(input)?], Vec::new()),
-            (_, Some(folder)) => {
-                ensure!(folder.is_dir(), "there is no folder {}", folder.display());
-                (cases::in_folder(folder, &prefix)?, Vec::new())
-            }
-            _ => (
-                cases::in_folder(&workspace.samples(&problem), &prefix)?,
-                generated::exporters(&problem),
-            ),
-        };
-        Ok(Self { problem, stored, exporters, is_alone })
     }
 
     /// The cases that a whole package generates are for its main binary, and not for a helper.
     fn has_cases_of_its_own(&self) -> bool {
         let Problem { package, binary, .. } = self.problem;
-        let is_helper =
-            package.targets.iter().any(|it| it.is_bin() && it != binary && is_main((package, it)));
-        !self.stored.is_empty()
-            || self.exporters.iter().any(|&it| self.is_alone || it == binary || !is_helper)
+        let is_other_main = |it: &Target| it.is_bin() && it != binary && is_main((package, it));
+        let is_helper = !self.is_alone && package.targets.iter().any(is_other_main);
+        !self.stored.is_empty() || self.exporters.iter().any(|&it| it == binary || !is_helper)
     }
 }

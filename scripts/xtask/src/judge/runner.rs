@@ -61,14 +61,9 @@ impl<'a> Runner<'a> {
     }
 
     pub fn run(&self, contestant: &Contestant, case: &Case) -> Result<Run> {
-        let job = Job {
-            command: contestant.words(self.limits),
-            folder: None,
-            limits: self.limits,
-            stdin: Some(case.input.clone()),
-            stdout: self.stdout.clone(),
-            stderr: self.stderr.clone(),
-        };
+        let (command, stdin) = (contestant.words(self.limits), Some(case.input.clone()));
+        let (stdout, stderr) = (self.stdout.clone(), self.stderr.clone());
+        let job = Job { command, folder: None, limits: self.limits, stdin, stdout, stderr };
         let (usage, Limits { time_ms, memory_mb }) = (job.run()?, self.limits);
         let mut offsets = None;
         let says_so = |words: &String| {
@@ -111,14 +106,9 @@ impl<'a> Runner<'a> {
         Ok(Some(Difference { message, offsets: None }))
     }
 
-    /// Why `checker` rejects `output`, if it does.
-    fn objection(
-        &self,
-        checker: &str,
-        case: &Case,
-        [output, answer]: [&Path; 2],
-    ) -> Result<Option<String>> {
-        let files = [&case.input, output, answer];
+    /// Why `checker` rejects the first of `texts`, if it does. The second is the answer.
+    fn objection(&self, checker: &str, case: &Case, texts: [&Path; 2]) -> Result<Option<String>> {
+        let files = [&case.input, texts[0], texts[1]];
         let files = files.map(|file| Ok(path::absolute(file)?.display().to_string()));
         let command = shell::words(checker, &files.into_iter().collect::<Result<Vec<_>>>()?)?;
         let mut job = Job::helper(command, &self.stdout.with_file_name("checker"));
@@ -126,10 +116,10 @@ impl<'a> Runner<'a> {
         let usage = job.run().context("cannot run the checker")?;
         match (usage.exit_code, job.complaint()) {
             (Some(0), _) => Ok(None),
-            (Some(1 | 2), reason) => {
-                let reason = if reason.is_empty() { "no reason" } else { &reason };
-                Ok(Some(format!("the checker says: {reason}")))
+            (Some(1 | 2), reason) if reason.is_empty() => {
+                Ok(Some("the checker says: no reason".into()))
             }
+            (Some(1 | 2), reason) => Ok(Some(format!("the checker says: {reason}"))),
             (_, complaint) => {
                 let failure = usage.failure.unwrap_or_default();
                 bail!("the checker failed on {}: {failure}\n{complaint}", case.name)

@@ -23,29 +23,20 @@ pub fn batch_size() -> usize {
 }
 
 /// The case for `seed`. Its files do not exist until [`Stress::generate`] writes them.
-pub fn case(seed: usize, folder: &Path, has_answer: bool) -> Case {
+pub fn case(seed: u32, folder: &Path, has_answer: bool) -> Case {
     let input = folder.join(format!("seed-{seed}.in"));
-    Case {
-        name: format!("stress/seed-{seed}"),
-        answer: has_answer.then(|| input.with_extension("out")),
-        input,
-    }
+    let answer = has_answer.then(|| input.with_extension("out"));
+    Case { name: format!("stress/seed-{seed}"), input, answer }
 }
 
 impl<'a> Stress<'a> {
-    pub fn new(
-        builder: &Builder<'a, '_>,
-        generator: &'a str,
-        reference: Option<&'a str>,
-    ) -> Result<Self> {
+    pub fn new(builder: &Builder<'a>, generator: &'a str, slow: Option<&'a str>) -> Result<Self> {
         let helper = |role: &'static str, line: &'a str| -> Result<Helper<'a>> {
             let built = builder.helper(line).with_context(|| format!("cannot build the {role}"))?;
             Ok(Helper { role, line, built })
         };
-        Ok(Self {
-            generator: helper("generator", generator)?,
-            reference: reference.map(|line| helper("reference", line)).transpose()?,
-        })
+        let generator = helper("generator", generator)?;
+        Ok(Self { generator, reference: slow.map(|line| helper("reference", line)).transpose()? })
     }
 
     /// Writes the files of `cases`, whose seeds count up from `first_seed`.
@@ -53,14 +44,9 @@ impl<'a> Stress<'a> {
         thread::scope(|scope| {
             let mut threads = Vec::new();
             for (seed, case) in (first_seed..).zip(cases) {
-                let mut jobs = vec![(
-                    self.generator.role,
-                    self.generator.job(&[seed.to_string()], &case.input)?,
-                )];
-                if let Some((reference, answer)) = self.reference.as_ref().zip(case.answer.as_ref())
-                {
-                    let stdin = Some(case.input.clone());
-                    jobs.push((reference.role, Job { stdin, ..reference.job(&[], answer)? }));
+                let mut jobs = vec![self.generator.job(&[seed.to_string()], None, &case.input)?];
+                for (reference, answer) in self.reference.iter().zip(&case.answer) {
+                    jobs.push(reference.job(&[], Some(&case.input), answer)?);
                 }
                 let work = move || jobs.iter().try_for_each(|(role, job)| run(role, job, seed));
                 threads.push(scope.spawn(work));
@@ -71,12 +57,17 @@ impl<'a> Stress<'a> {
 }
 
 impl Helper<'_> {
-    fn job(&self, arguments: &[String], stdout: &Path) -> Result<Job> {
+    fn job(
+        &self,
+        arguments: &[String],
+        stdin: Option<&Path>,
+        stdout: &Path,
+    ) -> Result<(&str, Job)> {
         let command = match &self.built {
             Some(program) => [program.words(HELPER_LIMITS), arguments.to_vec()].concat(),
             None => shell::words(self.line, arguments)?,
         };
-        Ok(Job::helper(command, stdout))
+        Ok((self.role, Job { stdin: stdin.map(Path::to_owned), ..Job::helper(command, stdout) }))
     }
 }
 

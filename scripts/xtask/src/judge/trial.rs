@@ -1,87 +1,112 @@
 //! Runs one submission on case after case, until one fails.
 
 use super::cases::{self, Case};
-use super::runner::{Run, Runner};
+use super::contestant::{Contestant, Source};
+use super::runner::{Run, Runner, Verdict};
 use super::stress::{self, Stress};
-use super::{builder::Builder, contestant::Contestant, failure};
-use crate::{print, progress::Progress, scratch, workspace::shown};
+use super::table::{self, Report};
+use super::{builder::Builder, failure};
+use crate::workspace::{shown, Problem};
+use crate::{print, scratch};
 use anyhow::Result;
 use std::hash::{BuildHasher, RandomState};
-use std::{collections::HashSet, fs, path::PathBuf};
+use std::path::{Path, PathBuf};
+use std::{collections::HashSet, fs};
 
 pub struct Trial<'a> {
-    pub builder: &'a Builder<'a, 'a>,
+    pub builder: Builder<'a>,
     pub runner: Runner<'a>,
     pub contestant: Contestant<'a>,
-    pub progress: Progress,
+    pub progress: indicatif::ProgressBar,
     pub runs: Vec<Run>,
     /// The account of the first failure.
     pub failure: Option<String>,
 }
 
 impl Trial<'_> {
-    pub fn goes_on(&self) -> bool {
-        self.failure.is_none() || self.builder.options.keep_going
-    }
-
     pub fn run(&mut self, cases: &[Case]) -> Result<()> {
         for case in cases {
             if !self.goes_on() {
                 break;
             }
-            self.progress.step(&format!("case {}, {}", self.runs.len() + 1, case.name));
+            self.progress.set_message(format!("case {}, {}", self.runs.len() + 1, case.name));
             let run = self.runner.run(&self.contestant, case)?;
             if run.verdict.is_failure() && self.failure.is_none() {
-                self.failure = Some(self.save_and_describe(case, &run)?);
+                let Builder { problem, options, .. } = self.builder;
+                let saved = case.save(&self.folder()?)?;
+                let (file, rerun) = (shown(&saved), options.rerun(&problem.name, &saved)?);
+                let account = failure::describe(case, &run, &self.runner, &self.contestant.source)?;
+                self.failure =
+                    Some(format!("{account}\nSaved as {file}. To run it again:\n    {rerun}\n\n"));
             }
             self.runs.push(run);
         }
         Ok(())
     }
 
-    /// Generates a few cases at a time, so that a failure shows early.
-    pub fn stress(&mut self, stress: &Stress, cases: &mut [Case]) -> Result<()> {
+    /// Generates a few cases at a time in `folder`, so that a failure shows early. Returns them all.
+    pub fn stress(&mut self, generator: &str, folder: &Path) -> Result<Vec<Case>> {
+        let (total, reference) =
+            (self.builder.options.seeds, self.builder.options.reference.as_deref());
+        let mut cases =
+            Vec::from_iter((1..=total).map(|seed| stress::case(seed, folder, reference.is_some())));
+        if !self.goes_on() {
+            return Ok(cases);
+        }
+        let stress = Stress::new(&self.builder, generator, reference)?;
         let (size, copies) = (stress::batch_size(), scratch::folder()?);
-        let (hasher, mut inputs, total) = (RandomState::new(), HashSet::new(), cases.len());
+        let (hasher, mut inputs) = (RandomState::new(), HashSet::new());
         for (index, batch) in cases.chunks_mut(size).enumerate() {
-            if !self.goes_on() {
-                break;
-            }
             stress.generate(batch, 1 + index * size)?;
             cases::prepare(batch, copies.path())?;
+            inputs.extend(batch.iter().map(|it| hasher.hash_one(fs::read(&it.input).ok())));
             self.run(batch)?;
-            for case in batch {
-                inputs.insert(hasher.hash_one(fs::read(&case.input)?));
+            if !self.goes_on() {
+                return Ok(cases);
             }
         }
-        if self.failure.is_none() && 2 * inputs.len() <= total {
+        if 2 * inputs.len() <= cases.len() {
             print::aside(format!(
                 "warning: only {} of the {total} generated inputs were different; check that the \
                  generator uses its seed, which is its argument, and prints the input",
                 inputs.len()
             ));
         }
-        Ok(())
+        Ok(cases)
     }
 
-    /// The start of the last run's output, and where all of it is.
-    pub fn show_output(&self) -> Result<String> {
-        let (saved, output) = (self.folder().join("output.txt"), fs::read(&self.runner.stdout)?);
-        fs::create_dir_all(self.folder())?;
-        fs::write(&saved, &output)?;
-        Ok(format!("Output, saved as {}:\n{}\n", shown(&saved), failure::excerpt(&output, 0)))
+    /// Also saves the submission, if that is asked for and it is accepted.
+    pub fn report(self, cases: &[Case], heading: &str) -> Result<Report> {
+        self.progress.finish_and_clear();
+        let mut text = format!("{heading}\n{}\n", table::verdicts(cases, &self.runs));
+        text.extend(self.failure.as_deref());
+        if self.builder.options.case.is_some() && self.runs[0].verdict == Verdict::Unchecked {
+            let saved = self.folder()?.join("output.txt");
+            fs::copy(&self.runner.stdout, &saved)?;
+            let start = failure::excerpt(&fs::read(&saved)?, 0);
+            text += &format!("Output, saved as {}:\n{start}\n", shown(&saved));
+        }
+        if let (Some(file), Source::Bundle(bundle)) =
+            (&self.builder.options.output, &self.contestant.source)
+        {
+            print::out(&text)?;
+            text = format!("{} is not written, because not every case is accepted.\n", shown(file));
+            if self.runs.iter().all(|run| run.verdict == Verdict::Accepted) {
+                self.builder.save(bundle, file)?;
+                text = format!("Saved the submission as {}.\n", shown(file));
+            }
+        }
+        Ok(Report { text, is_accepted: self.failure.is_none() })
     }
 
-    fn folder(&self) -> PathBuf {
-        let Builder { workspace, problem, .. } = self.builder;
-        workspace.metadata.target_directory.join("judge").join(&problem.name).into()
+    fn goes_on(&self) -> bool {
+        self.failure.is_none() || self.builder.options.keep_going
     }
 
-    fn save_and_describe(&self, case: &Case, run: &Run) -> Result<String> {
-        let Builder { problem, options, .. } = self.builder;
-        let saved = case.save(&self.folder())?;
-        let account = failure::describe(case, run, &self.runner, &self.contestant)?;
-        let rerun = options.rerun(&problem.name, &saved)?;
-        Ok(format!("{account}\nSaved as {}. To run it again:\n    {rerun}\n\n", shown(&saved)))
+    /// Where the files go that the user may want to look at.
+    fn folder(&self) -> Result<PathBuf> {
+        let Problem { workspace, name, .. } = self.builder.problem;
+        let folder = workspace.metadata.target_directory.join("judge").join(name);
+        Ok(fs::create_dir_all(&folder).map(|()| folder.into())?)
     }
 }

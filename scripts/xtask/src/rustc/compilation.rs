@@ -5,7 +5,7 @@ use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
 use serde::Deserialize;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
-use std::{env::consts::EXE_SUFFIX, fmt, ops::Range, path::PathBuf};
+use std::{env::consts::EXE_SUFFIX, ops::Range, path::PathBuf};
 use tempfile::TempDir;
 
 pub const SOURCE_FILE: &str = "Main.rs";
@@ -18,7 +18,8 @@ pub struct Compilation {
 }
 
 /// A compiler refused the program.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub struct DoesNotCompile(pub String);
 
 impl Compilation {
@@ -38,8 +39,8 @@ impl Compilation {
         let succeeded = child.wait()?.success();
         let diagnostics = diagnostics.into_iter().collect::<Result<_>>()?;
         let compilation = Self { succeeded, diagnostics, folder };
-        other_lines
-            .extend(compilation.diagnostics.iter().filter_map(|it| it.rendered.as_deref()).take(3));
+        let messages = compilation.diagnostics.iter().filter_map(|it| it.rendered.as_deref());
+        other_lines.extend(messages.take(3));
         ensure!(succeeded || compilation.errors().next().is_some(), "rustc failed:\n{other_lines}");
         Ok(compilation)
     }
@@ -76,14 +77,6 @@ fn forget_source_lines(span: &mut DiagnosticSpan) {
         forget_source_lines(&mut expansion.span);
     }
 }
-
-impl fmt::Display for DoesNotCompile {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for DoesNotCompile {}
 
 /// The name of the lint or error.
 pub fn code(diagnostic: &Diagnostic) -> &str {

@@ -71,35 +71,28 @@ impl Rustc {
         self.target != self.judge.target
     }
 
-    /// Whether a program is linked for the judge's own system, which only that system can do.
-    pub fn links_as_the_judge(&self) -> bool {
-        self.toolchain.host == self.judge.target
-    }
-
     pub fn command_line(&self) -> String {
         let flags = self.judge.flags.join(" ");
         format!("rustc --edition {} {flags} -o Main {SOURCE_FILE}", self.edition)
     }
 
-    /// Compiles with the judge's command. For another platform it stops before linking.
-    pub fn build(&self, source: impl AsRef<[u8]>) -> Result<Compilation> {
-        self.compile(source.as_ref(), &self.output(SOURCE_FILE.as_ref()))
-    }
-
-    /// The same for a file that stays where it is, and so finds its modules.
-    pub fn build_in_place(&self, file: &Path) -> Result<Compilation> {
-        self.compile(b"", &self.output(&std::path::absolute(file)?))
+    /// Compiles `file` with the judge's command. For another platform it stops before linking.
+    /// It is [`SOURCE_FILE`] to compile `source`, or else a file that stays beside its modules.
+    pub fn build(&self, source: &[u8], file: &str) -> Result<Compilation> {
+        let emit = if self.target == self.toolchain.host { "--emit=link" } else { "--emit=obj" };
+        self.compile(source, &[emit, "--crate-name=Main", "-o", &format!("Main{EXE_SUFFIX}"), file])
     }
 
     /// Only analyses `source`, and reports no lint but those that `flags` force.
     pub fn probe(&self, source: &str, flags: &[String]) -> Result<Compilation> {
-        let quiet =
-            ["--cap-lints=allow", "--emit=metadata", "--json=diagnostic-short", SOURCE_FILE];
-        self.compile(source.as_ref(), &[&quiet.map(str::to_owned), flags].concat())
+        let quiet = ["--cap-lints=allow", "--emit=metadata", "--json=diagnostic-short"];
+        let flags =
+            Vec::from_iter(flags.iter().map(String::as_str).chain(quiet).chain([SOURCE_FILE]));
+        self.compile(source.as_ref(), &flags)
     }
 
     /// Writes `source` to [`SOURCE_FILE`] in a new folder, and runs the compiler there.
-    pub fn compile(&self, source: &[u8], arguments: &[String]) -> Result<Compilation> {
+    pub fn compile(&self, source: &[u8], arguments: &[&str]) -> Result<Compilation> {
         let folder = scratch::folder()?;
         fs::write(folder.path().join(SOURCE_FILE), source)?;
         let mut command = Command::new(&self.toolchain.rustc);
@@ -110,20 +103,9 @@ impl Rustc {
         for (name, files) in &self.libraries {
             command.args(files.iter().map(|file| format!("--extern={name}={}", file.display())));
         }
-        command
-            .args(self.library_folders.iter().map(|it| format!("-Ldependency={}", it.display())));
+        let folders = self.library_folders.iter();
+        command.args(folders.map(|it| format!("-Ldependency={}", it.display())));
         Compilation::run(command, folder)
-    }
-
-    fn output(&self, file: &Path) -> [String; 5] {
-        let emit = if self.target == self.toolchain.host { "--emit=link" } else { "--emit=obj" };
-        [
-            emit.into(),
-            "--crate-name=Main".into(),
-            "-o".into(),
-            format!("Main{EXE_SUFFIX}"),
-            file.display().to_string(),
-        ]
     }
 }
 

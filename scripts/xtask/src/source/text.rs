@@ -102,16 +102,19 @@ impl Text {
         self.copy(other, 0..other.len());
     }
 
-    pub fn wrapped(mut self, before: &str, after: &str) -> Self {
+    pub fn wrapped(&self, before: &str, after: &str) -> Self {
         let mut edits = Edits::default();
         edits.insert(0, before);
         edits.insert(self.len(), after);
-        self.apply(edits);
-        self
+        self.edited(edits)
+    }
+
+    pub fn apply(&mut self, edits: Edits) {
+        *self = self.edited(edits);
     }
 
     /// An edit within the range of another is dropped. Insertions at one place keep their order.
-    pub fn apply(&mut self, Edits(mut edits): Edits) {
+    pub fn edited(&self, Edits(mut edits): Edits) -> Self {
         edits.sort_by_key(|(range, _)| (range.start, !range.is_empty(), Reverse(range.end)));
         let (mut edited, mut done) = (Self::default(), 0);
         for (range, new) in edits {
@@ -128,7 +131,7 @@ impl Text {
         if edited.is_empty() {
             edited = Self::at(self.origin(0), String::new());
         }
-        *self = edited;
+        edited
     }
 
     fn copy(&mut self, from: &Self, range: Range<usize>) {

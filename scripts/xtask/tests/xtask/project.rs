@@ -131,21 +131,6 @@ impl Project {
             .stderr("");
         self.path("judge").join(program)
     }
-
-    /// Builds a bundle as the `main.rs` of a package with these `dependencies`.
-    pub fn build_as_atcoder(&self, bundle: &str, dependencies: &[&str]) -> PathBuf {
-        let package = "package = { name = 'main', edition = '2024' }\nprofile.release.lto = true";
-        let dependencies = dependencies.join("\n");
-        self.write(
-            "judge/Cargo.toml",
-            &format!("{package}\n[workspace]\n[dependencies]\n{dependencies}"),
-        );
-        self.write("judge/src/main.rs", bundle);
-        let mut cargo = self.command("cargo");
-        cargo.current_dir(self.path("judge")).env("RUSTFLAGS", "--cfg atcoder");
-        cargo.args(["build", "--quiet", "--release"]).assert().success();
-        self.path("judge/target/release/main")
-    }
 }
 
 fn full_manifest(name: &str, given: &str, libraries: Libraries) -> String {

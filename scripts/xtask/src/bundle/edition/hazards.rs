@@ -1,8 +1,8 @@
 //! Code that would behave differently at the judge, and has no fix.
 
 use super::lints::{remedy, DROP_ORDER};
-use crate::bundle::{failure::edition_gap, krate::Crate};
-use crate::rustc::{code, english, primary_ranges, Rustc};
+use crate::bundle::{failure::edition_gap, program::Program};
+use crate::rustc::{code, english, primary_ranges};
 use crate::source::{Origin, Text};
 use anyhow::Result;
 use cargo_metadata::diagnostic::Diagnostic;
@@ -28,7 +28,8 @@ impl Hazard {
 }
 
 /// Fails on the first of `hazards` that is still in the bundle.
-pub fn refuse(hazards: &[Hazard], text: &Text, crates: &[Crate], rustc: &Rustc) -> Result<()> {
+pub fn refuse(hazards: &[Hazard], text: &Text, program: &Program) -> Result<()> {
+    let Program { crates, rustc, .. } = program;
     let has_own_drop =
         text.match_indices("Drop for").any(|it| crates[text.crate_at(it.0)].is_own());
     let matters = |it: &&Hazard| text.holds(&it.origin) && (has_own_drop || !it.needs_own_drop);

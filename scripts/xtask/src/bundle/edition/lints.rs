@@ -35,20 +35,11 @@ pub fn remedy(lint: &Diagnostic) -> Option<&'static str> {
     MEANING.iter().find(|(_, name, _)| *name == code(lint)).map(|&(_, _, remedy)| remedy)
 }
 
+/// The flags for the lints on the editions after `old`, up to `new`.
 pub fn syntax_lints(old: Edition, new: Edition) -> Vec<String> {
-    forcing(between(SYNTAX.iter().copied(), old, new))
+    forcing(SYNTAX.iter().filter(|it| old < it.0 && it.0 <= new).flat_map(|it| it.1.split(' ')))
 }
 
 pub fn meaning_lints(old: Edition, new: Edition) -> Vec<String> {
-    forcing(between(MEANING.iter().map(|&(since, lint, _)| (since, lint)), old, new))
-}
-
-/// The lints for the editions after `old`, up to `new`.
-fn between(
-    lints: impl Iterator<Item = (Edition, &'static str)>,
-    old: Edition,
-    new: Edition,
-) -> impl Iterator<Item = &'static str> {
-    let crossed = lints.filter(move |&(since, _)| old < since && since <= new);
-    crossed.flat_map(|(_, names)| names.split(' '))
+    forcing(MEANING.iter().filter(|it| old < it.0 && it.0 <= new).map(|it| it.1))
 }

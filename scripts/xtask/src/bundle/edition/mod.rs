@@ -8,14 +8,14 @@ mod fixes;
 mod hazards;
 mod lints;
 
-use super::{failure::failure, krate::Crate, link::EXPORT};
-use crate::rustc::{primary_ranges, Compilation, Rustc};
+use super::{failure::failure, krate::Crate, link::EXPORT, program::Program};
+use crate::rustc::{primary_ranges, Compilation};
 use crate::{settings::Judge, source::Text};
-use anyhow::Result;
+use anyhow::{ensure, Result};
 use cargo_metadata::diagnostic::Diagnostic;
 use cargo_metadata::Edition::{self, E2018, E2021};
 use fixes::fix;
-pub use hazards::Hazard;
+use hazards::Hazard;
 use lints::{meaning_lints, remedy, syntax_lints};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -31,7 +31,7 @@ pub fn choices(crates: &[Crate], judge: &Judge) -> (Edition, Option<Edition>) {
 }
 
 /// What the user has to know about the edition.
-pub fn notes(crates: &[Crate], rustc: &Rustc) -> Vec<String> {
+pub fn notes(Program { crates, rustc, .. }: &Program) -> Vec<String> {
     let (edition, judge) = (rustc.edition, &rustc.judge.name);
     let newer = crates.iter().filter(|krate| krate.target.edition > edition);
     let mut notes = Vec::from_iter(newer.map(|krate| {
@@ -43,106 +43,78 @@ pub fn notes(crates: &[Crate], rustc: &Rustc) -> Vec<String> {
             krate.target.edition
         )
     }));
-    if edition != E2021 {
-        notes
-            .push(format!("note: choose Rust edition {edition} on the submission form of {judge}"));
-    }
+    let choose = format!("note: choose Rust edition {edition} on the submission form of {judge}");
+    notes.extend((edition != E2021).then_some(choose));
     notes
 }
 
 /// The edition to link and prune in. Crates that share an older edition stay in it until then, so
 /// that one run of the compiler moves them all, and only the code that is left.
-pub fn for_linking(crates: &[Crate], rustc: &Rustc) -> Edition {
-    let first = crates[0].target.edition;
-    let is_shared = first >= E2018 && crates.iter().all(|krate| krate.target.edition == first);
-    if is_shared {
-        first.min(rustc.edition)
-    } else {
-        rustc.edition
-    }
+pub fn for_linking(Program { crates, .. }: &Program, edition: Edition) -> Edition {
+    let is_shared = |it: &Edition| crates.iter().all(|krate| krate.target.edition == *it);
+    [E2018, E2021].into_iter().find(is_shared).map_or(edition, |shared| shared.min(edition))
 }
 
 /// Compiles each older crate by itself, in its own edition, and applies the fixes.
-pub fn migrate(texts: &mut [Text], crates: &[Crate], rustc: &Rustc) -> Result<Vec<Hazard>> {
-    let mut migration = Migration { crates, rustc, compiled: BTreeMap::new(), hazards: Vec::new() };
-    for index in (0..crates.len()).filter(|&at| crates[at].target.edition < rustc.edition) {
-        migration.compile(texts, index)?;
-    }
-    Ok(migration.hazards)
-}
-
-struct Migration<'a> {
-    crates: &'a [Crate],
-    rustc: &'a Rustc,
-    compiled: BTreeMap<usize, Compilation>,
-    hazards: Vec<Hazard>,
-}
-
-impl Migration<'_> {
-    fn compile(&mut self, texts: &mut [Text], index: usize) -> Result<()> {
-        if self.compiled.contains_key(&index) {
-            return Ok(());
+pub fn migrate(texts: &mut [Text], program: &Program) -> Result<Vec<Hazard>> {
+    let Program { crates, rustc, .. } = program;
+    let (mut compiled, mut hazards) = (BTreeMap::<usize, Compilation>::new(), Vec::new());
+    let name_of = |index: usize| crates[index].target.name.replace('-', "_");
+    let mut waiting =
+        Vec::from_iter((0..crates.len()).filter(|&at| crates[at].target.edition < rustc.edition));
+    while let Some(index) = waiting.pop() {
+        let krate = &crates[index];
+        if let Some(&used) = krate.externs.values().find(|used| !compiled.contains_key(used)) {
+            waiting.extend([index, used]);
+        } else if !compiled.contains_key(&index) {
+            let mut alone = rustc.in_edition(krate.target.edition);
+            let built = krate
+                .supplied
+                .iter()
+                .map(|(name, it)| (name.clone(), rustc.libraries[&it.library()].clone()));
+            let file = |used: usize| {
+                compiled[&used].folder.path().join(format!("lib{}.rmeta", name_of(used)))
+            };
+            alone.libraries = built
+                .chain(krate.externs.iter().map(|(name, &it)| (name.clone(), vec![file(it)])))
+                .collect();
+            alone.library_folders.extend(compiled.values().map(|it| it.folder.path().into()));
+            let flags =
+                format!("--crate-type=lib --crate-name={} -Cmetadata={index}", name_of(index));
+            alone.judge.flags.extend(flags.split(' ').map(str::to_owned));
+            let alone = Program { rustc: alone, ..*program };
+            compiled
+                .insert(index, move_up(&mut texts[index], &alone, rustc.edition, &mut hazards)?);
         }
-        let (crates, krate) = (self.crates, &self.crates[index]);
-        let name_of = |index: usize| crates[index].target.name.replace('-', "_");
-        let mut alone = self.rustc.in_edition(krate.target.edition);
-        let supplied = krate.supplied.iter();
-        alone.libraries = supplied
-            .map(|(name, copy)| (name.clone(), self.rustc.libraries[&copy.library()].clone()))
-            .collect();
-        for (name, &used) in &krate.externs {
-            self.compile(texts, used)?;
-            let file = format!("lib{}.rmeta", name_of(used));
-            alone
-                .libraries
-                .insert(name.clone(), vec![self.compiled[&used].folder.path().join(file)]);
-        }
-        alone.library_folders.extend(self.compiled.values().map(|it| it.folder.path().into()));
-
-        let flags = [
-            "--crate-type=lib".to_owned(),
-            format!("--crate-name={}", name_of(index)),
-            format!("-Cmetadata={index}"),
-        ];
-        let (text, new) = (&mut texts[index], self.rustc.edition);
-        self.compiled.insert(index, move_up(text, &alone, new, &flags, crates, &mut self.hazards)?);
-        Ok(())
     }
+    Ok(hazards)
 }
 
-/// Compiles `text` with `old` and applies the fixes for the `new` edition, until none is left.
+/// Compiles `text` as `old` does and applies the fixes for the `new` edition, until none is left.
 fn move_up(
     text: &mut Text,
-    old: &Rustc,
+    old: &Program,
     new: Edition,
-    flags: &[String],
-    crates: &[Crate],
     hazards: &mut Vec<Hazard>,
 ) -> Result<Compilation> {
-    let flags = [flags, &syntax_lints(old.edition, new), &meaning_lints(old.edition, new)].concat();
+    let flags = [syntax_lints, meaning_lints].map(|lints| lints(old.rustc.edition, new)).concat();
     for _ in 0..MAX_ROUNDS {
-        let compilation = old.probe(text, &flags)?;
-        if !compilation.succeeded {
-            return Err(failure(&compilation, text, crates, old));
-        } else if fix(text, &compilation.diagnostics, hazards)? {
+        let compilation = old.rustc.probe(text, &flags)?;
+        ensure!(compilation.succeeded, failure(&compilation, text, old));
+        if fix(text, &compilation.diagnostics, hazards)? {
             return Ok(compilation);
         }
     }
-    Err(crates[text.crate_at(0)].refusal(format!("rustc's fixes for edition {new} do not end")))
+    Err(old.crates[text.crate_at(0)].refusal(format!("rustc's fixes for edition {new} do not end")))
 }
 
-/// Moves up what [`migrate`] has left: the whole `text` if it was linked in an older edition, or else
+/// Moves up what [`migrate`] has left: the whole `text` if it was linked in an `old` edition, or else
 /// what an older crate's macros expand to in other crates. Then fails if a hazard is still there.
-pub fn finish(
-    text: &mut Text,
-    mut hazards: Vec<Hazard>,
-    crates: &[Crate],
-    rustc: &Rustc,
-) -> Result<()> {
-    let linked_in = for_linking(crates, rustc);
-    if linked_in < rustc.edition {
-        move_up(text, &rustc.in_edition(linked_in), rustc.edition, &[], crates, &mut hazards)?;
-        return hazards::refuse(&hazards, text, crates, rustc);
+pub fn finish(text: &mut Text, mut found: Vec<Hazard>, old: &Program, new: &Program) -> Result<()> {
+    let Program { crates, rustc, .. } = new;
+    if old.rustc.edition < rustc.edition {
+        move_up(text, old, rustc.edition, &mut found)?;
+        return hazards::refuse(&found, text, new);
     }
     let edition_at = |text: &Text, at: usize| crates[text.crate_at(at)].target.edition.max(E2018);
     let exporters = text.match_indices(EXPORT).map(|(at, _)| edition_at(text, at));
@@ -154,7 +126,7 @@ pub fn finish(
             first.is_some_and(|range| edition_at(text, range.start) == edition)
         };
         let lints: Vec<_> = compilation.diagnostics.iter().filter(is_in_old_macro).collect();
-        fix(text, lints, &mut hazards)?;
+        fix(text, lints, &mut found)?;
     }
-    hazards::refuse(&hazards, text, crates, rustc)
+    hazards::refuse(&found, text, new)
 }

@@ -13,44 +13,39 @@ mod procedural;
 mod resolve;
 mod survey;
 
-use super::krate::{Crate, Culprit, OUTSIDE};
+use super::krate::{Crate, Culprit};
 use super::load;
+use super::program::{Needs, OUTSIDE};
 use crate::rustc::{DoesNotCompile, Rustc};
-use crate::workspace::{Problem, Workspace};
-use crate::{print, settings::SuppliedCrate, source::Text};
-use anyhow::{Error, Result};
+use crate::{print, settings::SuppliedCrate, source::Text, workspace::Problem};
+use anyhow::{ensure, Error, Result};
 use mentions::Mentions;
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
 
 pub struct Gatherer<'a> {
+    problem: &'a Problem<'a>,
+    rustc: &'a Rustc,
     /// Everything that Cargo knows of. The indices here point into this list.
     all: Vec<Crate>,
-    rustc: &'a Rustc,
     mentions: BTreeMap<usize, Mentions>,
-    /// The crates of this attempt.
+    /// The crates of this attempt, and those that earlier attempts have shown to be needed.
     inlined: Vec<usize>,
-    // What the earlier attempts have shown.
+    needed: BTreeSet<usize>,
     /// Why the attempt with guesses has failed.
     error: Option<Error>,
-    needed: BTreeSet<usize>,
     /// The judge's version stands in for these, though the manifest asks for another.
     replaced: BTreeSet<usize>,
 }
 
 impl<'a> Gatherer<'a> {
-    pub fn new(workspace: &Workspace, problem: &Problem, rustc: &'a Rustc) -> Result<Self> {
-        let all = resolve::resolve(workspace, problem, rustc)?;
-        let (mentions, inlined, error, needed, replaced) = Default::default();
-        Ok(Self { all, rustc, mentions, inlined, error, needed, replaced })
+    pub fn new(problem: &'a Problem, rustc: &'a Rustc) -> Result<Self> {
+        let all = resolve::resolve(problem, &rustc.judge.target)?;
+        let (mentions, inlined, needed, error, replaced) = Default::default();
+        Ok(Self { problem, rustc, all, mentions, inlined, needed, error, replaced })
     }
 
     /// The crates of the next attempt, the binary first, and the text of each.
-    pub fn gather(
-        &mut self,
-        workspace: &Workspace,
-        problem: &Problem,
-    ) -> Result<(Vec<Crate>, Vec<Text>)> {
+    pub fn gather(&mut self) -> Result<(Vec<Crate>, Vec<Text>)> {
         let (mut crates, mut texts) = (Vec::new(), Vec::new());
         self.inlined = vec![0];
         while let Some(&index) = self.inlined.get(texts.len()) {
@@ -59,7 +54,7 @@ impl<'a> Gatherer<'a> {
                 krate.target.edition = self.all[0].target.edition;
                 procedural::stand_in(&mut krate, texts.len(), self.rustc)?
             } else {
-                resolve::run_build_script(&mut krate, workspace, problem, self.rustc)?;
+                resolve::run_build_script(&mut krate, self.problem, self.rustc)?;
                 load::load(&krate, texts.len(), self.rustc)?
             };
             self.mentions.entry(index).or_default().add(&text, false)?;
@@ -72,51 +67,39 @@ impl<'a> Gatherer<'a> {
         Ok((crates, texts))
     }
 
-    /// Has the next attempt inline these crates, which wait outside.
-    pub fn require(&mut self, crates: &[SuppliedCrate]) {
-        let names = Vec::from_iter(crates.iter().map(SuppliedCrate::library));
-        self.needed.extend(names.iter().flat_map(|name| name[OUTSIDE.len()..].parse::<usize>()));
-    }
-
     /// Prepares an attempt that may avoid `error`, or else returns the error to report.
     pub fn revise(&mut self, error: Error) -> Result<()> {
+        if let Some(Needs(text)) = error.downcast_ref() {
+            let known = self.needed.len();
+            let numbers = text.split(OUTSIDE).skip(1).flat_map(|it| it.split([' ', ':']).next());
+            self.needed.extend(numbers.flat_map(str::parse::<usize>));
+            ensure!(self.needed.len() > known, error);
+            return Ok(());
+        }
         let has_guessed = self.inlined[1..].iter().any(|index| !self.needed.contains(index));
+        // Crates that wait outside can cause errors of their own, but not with the binary alone.
+        let is_real = self.inlined.len() == 1 && error.is::<DoesNotCompile>();
         self.needed.clear();
         match self.error.take() {
             None if has_guessed => self.error = Some(error),
-            // Crates that wait outside can cause errors of their own, but not with the binary alone.
-            Some(first) if self.inlined.len() > 1 || !error.is::<DoesNotCompile>() => {
-                self.replace(first)?
-            }
-            _ => self.replace(error)?,
+            first => self.replace(first.filter(|_| !is_real).unwrap_or(error))?,
         }
         Ok(())
     }
 
-    /// The files that were read.
-    pub fn files(&self) -> Vec<PathBuf> {
-        self.all.iter().flat_map(|krate| krate.files.borrow().clone()).collect()
-    }
-
     /// Takes the judge's version of the first crate that has one, on the way to the culprit.
     fn replace(&mut self, error: Error) -> Result<()> {
-        let (judge, chain) =
-            (&self.rustc.judge, error.downcast_ref::<Culprit>().map_or("", |it| &it.chain));
-        let named = |name: &str| {
-            let mut crates =
-                self.all.iter().enumerate().filter(|(index, it)| {
-                    it.package.name == name && !self.replaced.contains(index)
-                });
-            crates.find_map(|(index, krate)| Some((index, offer::listed(krate, judge)?)))
-        };
-        let Some((index, copy)) = chain.split(" -> ").find_map(named) else { return Err(error) };
+        let chain = error.downcast_ref().map_or("", |it: &Culprit| &it.chain);
+        let is_cause =
+            |&it: &usize| chain.split(" -> ").any(|name| self.all[it].package.name == name);
+        let mut causes = self.inlined.iter().copied().filter(is_cause);
+        let cause =
+            causes.find_map(|it| Some(it).zip(offer::listed(&self.all[it], &self.rustc.judge)));
+        let Some((index, SuppliedCrate { version, .. })) = cause else { return Err(error) };
+        let (krate, judge, reason) = (&self.all[index], &self.rustc.judge.name, error.root_cause());
         print::aside(format!(
-            "warning: `{}` cannot be put in the bundle, so the program uses version {}, which {} \
-             has. It may behave differently. The reason: {}",
-            self.all[index],
-            copy.version,
-            judge.name,
-            error.root_cause().to_string().lines().next().unwrap_or_default()
+            "warning: `{krate}` cannot be put in the bundle, so the program uses version \
+             {version}, which {judge} has. It may behave differently. The reason: {reason}"
         ));
         self.replaced.extend(self.with_dependencies(index));
         Ok(())
@@ -128,8 +111,8 @@ impl<'a> Gatherer<'a> {
         for user in self.inlined.clone() {
             for (name, used) in self.named_by(user) {
                 let is_supplied = self.judges_copy(user, &name, used).is_some();
-                if !is_supplied && !self.inlined.contains(&used) && self.inlines(user, &name, used)
-                {
+                let is_new = !is_supplied && !self.inlined.contains(&used);
+                if is_new && self.inlines(user, &name, used) {
                     let name = &self.all[used].package.name;
                     self.all[used].chain = format!("{} -> {name}", self.all[user].chain);
                     self.inlined.push(used);
@@ -197,10 +180,9 @@ impl<'a> Gatherer<'a> {
             if let Some(position) = self.inlined.iter().position(|&index| index == used) {
                 krate.externs.insert(name, position);
             } else {
-                let copy = self.judges_copy(user, &name, used);
-                krate
-                    .supplied
-                    .insert(name, copy.unwrap_or_else(|| offer::outside(&self.all[used], used)));
+                let outside = || offer::outside(&self.all[used], used);
+                let copy = self.judges_copy(user, &name, used).unwrap_or_else(outside);
+                krate.supplied.insert(name, copy);
             }
         }
     }

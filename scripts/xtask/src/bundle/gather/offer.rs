@@ -1,6 +1,6 @@
 //! The copies of a crate that can stay out of the bundle: the judge's, or the one that Cargo builds.
 
-use crate::bundle::krate::{Crate, OUTSIDE};
+use crate::bundle::{krate::Crate, program::OUTSIDE};
 use crate::settings::{Judge, SuppliedCrate};
 use cargo_metadata::{Dependency, DependencyKind, Package};
 use std::collections::BTreeSet;
@@ -26,11 +26,8 @@ pub fn meeting(user: &Crate, name: &str, used: &Crate, judge: &Judge) -> Option<
         features.extend(forwarded(user, dependency.rename.as_ref().unwrap_or(&dependency.name)));
     }
     let asked = features.iter().map(|&feature| feature.to_owned()).collect();
-    features.is_subset(&switched_on(copy, used)).then(|| {
-        let mut copy = copy.clone();
-        copy.features = asked;
-        copy
-    })
+    let is_met = features.is_subset(&switched_on(copy, used));
+    is_met.then(|| SuppliedCrate { features: asked, ..copy.clone() })
 }
 
 /// The user's own version of `krate`, under a name that has its `index` among all crates.

@@ -1,21 +1,21 @@
 //! Asks Cargo for the crates, their names and their features.
 
+use crate::bundle::{krate::Crate, save::protect};
 use crate::process::{stdout_of, Build};
+use crate::rustc::Rustc;
 use crate::workspace::{package_flag, Problem, Workspace};
-use crate::{bundle::krate::Crate, rustc::Rustc};
 use anyhow::{bail, Context, Result};
-use cargo_metadata::{DependencyKind, Metadata, MetadataCommand, NodeDep};
-use cargo_metadata::{Package, Target};
-use std::process::Command;
+use cargo_metadata::{DependencyKind, Metadata, MetadataCommand, NodeDep, Package, Target};
 
 /// The binary, then all its libraries. The dependencies of procedural macros are left out.
-pub fn resolve(workspace: &Workspace, problem: &Problem, rustc: &Rustc) -> Result<Vec<Crate>> {
-    let judge = &rustc.judge;
-    let flags = ["--format-version=1", "--all-features", "--filter-platform", &judge.target];
-    let metadata = MetadataCommand::parse(stdout_of(workspace.cargo("metadata").args(flags))?)?;
+pub fn resolve(problem: &Problem, target: &str) -> Result<Vec<Crate>> {
+    let Workspace { toolchain, folder, .. } = problem.workspace;
+    let flags = ["--format-version=1", "--all-features", "--filter-platform", target];
+    let metadata =
+        MetadataCommand::parse(stdout_of(toolchain.cargo("metadata", folder).args(flags))?)?;
     // The metadata unifies features over the whole workspace. The tree has one package's.
     let flags = ["--edges=normal,no-proc-macro", "--prefix=depth", "--format=|{p}|{f}|"];
-    let tree = stdout_of(cargo(workspace, "tree", problem, &judge.target).args(flags))?;
+    let tree = stdout_of(problem.cargo("tree").args(flags).args(["--target", target]))?;
 
     let mut crates: Vec<Crate> = Vec::new();
     // For each depth, the crates that the next deeper lines are dependencies of.
@@ -47,7 +47,11 @@ pub fn resolve(workspace: &Workspace, problem: &Problem, rustc: &Rustc) -> Resul
         }
         parents.push(vec![index]);
     }
+    for file in ["Cargo.toml", "Cargo.lock"] {
+        protect(metadata.workspace_root.join(file).as_ref());
+    }
     for user in 0..crates.len() {
+        protect(crates[user].package.manifest_path.as_ref());
         for edge in edges(&metadata, &crates[user].package) {
             let package = &metadata[&edge.pkg];
             if let Some(target) = package.targets.iter().find(|target| target.is_proc_macro()) {
@@ -67,23 +71,14 @@ fn add(crates: &mut Vec<Crate>, new: Crate) -> usize {
     })
 }
 
-fn cargo(workspace: &Workspace, task: &str, problem: &Problem, target: &str) -> Command {
-    let mut command = workspace.cargo(task);
-    command.args(problem.cargo_flags()).args(["--target", target]);
-    command
-}
-
 /// `label` is `NAME vVERSION`, followed in brackets by its folder or repository if it has one.
 fn find_package<'a>(metadata: &'a Metadata, label: &str) -> Option<&'a Package> {
     let mut words = label.split(' ');
     let (name, version) = (words.next()?, words.next()?.strip_prefix('v')?);
     let namesakes =
         metadata.packages.iter().filter(|p| p.name == name && p.version.to_string() == version);
-    namesakes.max_by_key(|package| match &package.source {
-        None => package
-            .manifest_path
-            .parent()
-            .is_some_and(|folder| label.contains(&format!("({folder})"))),
+    namesakes.max_by_key(|it| match &it.source {
+        None => it.manifest_path.parent().is_some_and(|it| label.contains(&format!("({it})"))),
         Some(source) => source.is_crates_io() != label.contains('('),
     })
 }
@@ -96,22 +91,17 @@ fn edges<'a>(metadata: &'a Metadata, user: &Package) -> impl Iterator<Item = &'a
 }
 
 /// Most build scripts only set cfgs, which can be evaluated here. Their other output cannot be bundled.
-pub fn run_build_script(
-    krate: &mut Crate,
-    workspace: &Workspace,
-    problem: &Problem,
-    rustc: &Rustc,
-) -> Result<()> {
-    if !krate.package.targets.iter().any(Target::is_custom_build) {
-        return Ok(());
-    }
-    let mut check = cargo(workspace, "check", problem, &rustc.target);
+pub fn run_build_script(krate: &mut Crate, problem: &Problem, rustc: &Rustc) -> Result<()> {
+    let script = krate.package.targets.iter().find(|target| target.is_custom_build());
+    let Some(Target { src_path, .. }) = script else { return Ok(()) };
+    protect(src_path.as_ref());
+    let mut check = problem.cargo("check");
     // Naming a download builds no more than it needs. Naming a member would change its features.
     match krate.is_own() {
         true => check.args(["--bin", &problem.binary.name]),
         false => check.args([&package_flag(&krate.package), "--lib"]),
     };
-    let build = Build::run(&mut check, &[])?;
+    let build = Build::run(check.args(["--target", &rustc.target]), &[])?;
     let scripts = &build.success().with_context(|| krate.culprit())?.scripts;
     for script in scripts.iter().filter(|script| script.package_id == krate.package.id) {
         if let Some(library) = script.linked_libs.first() {

@@ -3,87 +3,76 @@
 mod licence;
 mod spacing;
 
-use super::{failure::stand_in_hint, krate::Crate};
+use super::{check, failure::stand_in_hint, finished::Bundle, krate::Crate, program::Program};
+use crate::settings::Judge;
 use crate::source::{Edits, Text};
-use crate::{rustc::Rustc, settings::Judge, workspace::Problem};
 use anyhow::{Error, Result};
 use licence::Notices;
-use spacing::Spacing;
+use spacing::Spacing::{self, AsWritten, Compact, Indented, Lines};
 
-/// What is given up, in this order. Each step includes those before it.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Squeeze {
-    /// Only the comments of downloaded crates.
-    Least,
-    /// The comments and the indentation of the crates outside the problem's package.
-    LibraryComments,
-    /// Their line breaks.
-    LibraryLines,
-    /// The comments and the indentation of the problem's package.
-    HomeComments,
-    /// The line breaks of its library.
-    HomeLibraryLines,
+/// What is given up, in this order. The columns are: a download, another library of the user's,
+/// the library of the problem's own package, and the binary.
+const STEPS: [[Spacing; 4]; 5] = [
+    [Indented, AsWritten, AsWritten, AsWritten],
+    [Lines, Lines, AsWritten, AsWritten],
+    [Compact, Compact, AsWritten, AsWritten],
+    [Compact, Compact, Lines, Lines],
+    [Compact, Compact, Compact, Lines],
+];
+
+/// Builds the bundle at the first step that fits.
+pub fn fit(text: &Text, program: &Program) -> Result<Bundle> {
+    let Judge { name, source_limit, forbids_obfuscation, .. } = &program.rustc.judge;
+    let column = |it: &Crate| {
+        [it.is_own(), it.is_home, it.target.is_bin()].map(usize::from).iter().sum::<usize>()
+    };
+    let (mut laid_out, mut first_size) = (Text::default(), None);
+    for step in STEPS {
+        let spacings = Vec::from_iter(program.crates.iter().map(|krate| step[column(krate)]));
+        laid_out = with_notices(text.edited(spacing::respace(text, &spacings)?), program)?;
+        let whose = if step[3] == AsWritten { "the libraries'" } else { "your" };
+        let mut notes = Vec::from_iter(first_size.map(|size| {
+            format!(
+                "note: {whose} comments and indentation are left out, since with them the bundle \
+                 takes {size} bytes, and {name} allows {source_limit}"
+            )
+        }));
+        if laid_out.shares().any(|(_, krate)| spacings[krate] == Compact) {
+            let rule = format!("; {name} forbids obfuscated code, and this may count as that");
+            let rule = if *forbids_obfuscation { &rule } else { "" };
+            notes.push(format!(
+                "note: your libraries are compacted too, which is hard to read{rule}"
+            ));
+        }
+        if laid_out.len() <= *source_limit {
+            // Building can add an attribute, so the size is checked again.
+            match check::build(&laid_out, program, notes)? {
+                bundle if bundle.text.len() <= *source_limit => return Ok(bundle),
+                bundle => laid_out = bundle.text,
+            }
+        }
+        first_size.get_or_insert(laid_out.len());
+    }
+    Err(too_large(&laid_out, program))
 }
 
-use Squeeze::*;
-pub const STEPS: [Squeeze; 5] =
-    [Least, LibraryComments, LibraryLines, HomeComments, HomeLibraryLines];
-
-impl Squeeze {
-    fn spacing(self, krate: &Crate) -> Spacing {
-        match (krate.is_home, self) {
-            (true, HomeLibraryLines) if !krate.target.is_bin() => Spacing::Compact,
-            (true, HomeComments | HomeLibraryLines) | (false, LibraryComments) => Spacing::Lines,
-            (false, Least) if !krate.is_own() => Spacing::Indented,
-            (true, _) | (false, Least) => Spacing::AsWritten,
-            (false, _) => Spacing::Compact,
-        }
-    }
-
-    /// What the user has to know. `size` is that of the bundle at the first step.
-    pub fn notes(self, size: usize, text: &Text, crates: &[Crate], judge: &Judge) -> Vec<String> {
-        let Judge { name, source_limit, .. } = judge;
-        let whose = if self >= HomeComments { "your" } else { "the libraries'" };
-        let comments = format!(
-            "note: {whose} comments and indentation are left out, since with them the bundle \
-             takes {size} bytes, and {name} allows {source_limit}"
-        );
-        let mut compacted =
-            "note: your libraries are compacted too, which is hard to read".to_owned();
-        if judge.forbids_obfuscation {
-            compacted += &format!("; {name} forbids obfuscated code, and this may count as that");
-        }
-        let is_compact = |(_, index): (_, usize)| self.spacing(&crates[index]) == Spacing::Compact;
-        let notes = [(self > Least, comments), (text.shares().any(is_compact), compacted)];
-        notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect()
-    }
-}
-
-pub fn lay_out(
-    text: &Text,
-    squeeze: Squeeze,
-    crates: &[Crate],
-    problem: &Problem,
-    rustc: &Rustc,
-) -> Result<Text> {
-    let (mut text, spacings) = (text.clone(), crates.iter().map(|krate| squeeze.spacing(krate)));
-    text.apply(spacing::respace(&text, &Vec::from_iter(spacings))?);
-
+fn with_notices(text: Text, Program { problem, crates, rustc, .. }: &Program) -> Result<Text> {
     let (mut edits, mut notices) = (Edits::default(), Notices::default());
     let mut lacks_notice: Vec<bool> = crates.iter().map(|krate| !krate.is_own()).collect();
-    for (range, index) in text.shares().filter(|(range, _)| !text[range.clone()].trim().is_empty())
-    {
-        if std::mem::take(&mut lacks_notice[index]) {
-            let notice = format!("\n{}", notices.of(&crates[index])?);
-            edits.insert(range.start, notice);
+    for (range, index) in text.shares() {
+        if !text[range.clone()].trim().is_empty() && std::mem::take(&mut lacks_notice[index]) {
+            edits.insert(range.start, format!("\n{}", notices.of(&crates[index])?));
         }
     }
-    text.apply(edits);
-    Ok(text.wrapped(&header(problem, rustc), ""))
+    let title = problem.settings.problem.iter().flat_map(|title| title.lines());
+    let title: String = title.map(|line| format!("// Problem: {line}\n")).collect();
+    let (name, command) = (&problem.name, rustc.command_line());
+    let header = format!("{title}// Crate:   {name}\n// Compile: {command}\n\n");
+    Ok(text.edited(edits).wrapped(&header, ""))
 }
 
 /// The error for a bundle that is over the limit, with the share of each crate.
-pub fn too_large(text: &Text, crates: &[Crate], rustc: &Rustc) -> Error {
+fn too_large(text: &Text, Program { crates, rustc, .. }: &Program) -> Error {
     let Judge { name, source_limit, .. } = &rustc.judge;
     let mut sizes: Vec<(usize, &Crate)> = crates.iter().map(|krate| (0, krate)).collect();
     text.shares().for_each(|(range, krate)| sizes[krate].0 += range.len());
@@ -91,16 +80,8 @@ pub fn too_large(text: &Text, crates: &[Crate], rustc: &Rustc) -> Error {
     let row = |(size, krate): &(usize, &Crate)| {
         format!("\n{size:>9}  {krate}{}", if krate.target.is_bin() { " (binary)" } else { "" })
     };
-    let rows: String = sizes.iter().filter(|(size, _)| *size > 0).map(row).collect();
-    let hint = stand_in_hint(rustc);
-    sizes[0].1.refusal(format!(
-        "the bundle takes {} bytes, and {name} allows {source_limit}:{rows}{hint}",
-        text.len()
-    ))
-}
-
-fn header(problem: &Problem, rustc: &Rustc) -> String {
-    let title = problem.settings.problem.iter().flat_map(|title| title.lines());
-    let title: String = title.map(|line| format!("// Problem: {line}\n")).collect();
-    format!("{title}// Crate:   {}\n// Compile: {}\n\n", problem.name, rustc.command_line())
+    let rows = sizes.iter().filter(|(size, _)| *size > 0).map(row).chain(stand_in_hint(rustc));
+    let problem =
+        format!("the bundle takes {} bytes, and {name} allows {source_limit}:", text.len());
+    sizes[0].1.refusal(problem + &rows.collect::<String>())
 }

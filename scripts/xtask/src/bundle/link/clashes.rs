@@ -1,63 +1,54 @@
 //! Repairs the few errors that linking itself can cause, at the places that the compiler names.
 
-use super::names::{macro_import, Names, MACRO_IMPORT};
-use crate::bundle::{failure::failure, krate::Crate};
+use super::names::{Names, MACRO_IMPORT};
+use crate::bundle::{failure::failure, features, program::Program};
 use crate::rustc::{english, forcing, primary_ranges, trail, Compilation, Rustc};
 use crate::source::tokens::{self, starts_with, Token};
 use crate::source::{report::render, Edits, Text};
-use anyhow::Result;
+use anyhow::{ensure, Result};
 use cargo_metadata::diagnostic::Diagnostic;
 use std::collections::{BTreeMap, BTreeSet};
-use std::{cell::LazyCell, ops::Range};
+use std::ops::Range;
 
 const DEPS_GLOB: &str = "_deps::*";
 /// One repair can uncover the next, but not for long.
 const MAX_ROUNDS: usize = 16;
 
-/// The flags under which the compiler reports every clash.
+/// The flags under which the compiler reports every clash, and every `cfg` that is still open.
 pub fn flags() -> Vec<String> {
-    forcing(["ambiguous_glob_imports"])
+    let check = "--check-cfg=cfg(feature,values())".to_owned();
+    [forcing(["ambiguous_glob_imports", "unexpected_cfgs"]), vec![check]].concat()
 }
 
-/// Whether there is nothing to repair.
-pub fn is_sound(compilation: &Compilation, text: &Text) -> bool {
-    let is_clash =
-        |it: &Diagnostic| english::ambiguous_name(it).is_some() || involves_deps(it, text);
-    compilation.succeeded && !compilation.diagnostics.iter().any(is_clash)
+/// Fails unless the `compilation`, which had those flags, reads `text` as Cargo reads its crates.
+pub fn check(compilation: &Compilation, text: &Text, program: &Program) -> Result<()> {
+    ensure!(compilation.succeeded, failure(compilation, text, program));
+    // This is only a warning, but the compiler may have chosen differently than under Cargo.
+    match compilation.diagnostics.iter().find(|it| is_clash(it, text, &program.rustc)) {
+        Some(clash) => Err(program.crates[0].refusal(render(clash, text))),
+        None => features::refuse_open(compilation, text, program.crates),
+    }
 }
 
-/// Compiles `text` with `flags` and repairs it, until it compiles. Returns that last compilation.
-pub fn repair_clashes(
-    text: &mut Text,
-    names: &Names,
-    crates: &[Crate],
-    rustc: &Rustc,
-    flags: &[String],
-) -> Result<Compilation> {
-    let (mut compilation, mut guessed) = (rustc.probe(text, flags)?, BTreeSet::new());
+/// Compiles `text` and repairs it, until it compiles.
+pub fn repair_clashes(text: &mut Text, names: &Names, program: &Program) -> Result<()> {
+    let (mut compilation, mut tried) = (program.rustc.probe(text, &flags())?, BTreeSet::new());
     for _ in 0..MAX_ROUNDS {
         // A wrong guess causes clashes that are not real, so guesses come first.
-        let guesses = Some(guess_macros(&compilation, text, names, &mut guessed));
-        let edits = guesses
-            .filter(|it| !it.is_empty())
-            .unwrap_or_else(|| repairs(&compilation, text, names, rustc));
+        let mut edits = guess_macros(&compilation, text, names, &mut tried);
+        if edits.is_empty() {
+            edits = repairs(&compilation, text, names, &program.rustc)?;
+        }
         if edits.is_empty() {
             break;
         }
         text.apply(edits);
-        compilation = rustc.probe(text, flags)?;
+        compilation = program.rustc.probe(text, &flags())?;
     }
-    if !compilation.succeeded {
-        return Err(failure(&compilation, text, crates, rustc));
-    }
-    // This is only a warning, but the compiler may have chosen differently than under Cargo.
-    if let Some(clash) = compilation.diagnostics.iter().find(|it| involves_deps(it, text)) {
-        return Err(crates[0].refusal(render(clash, text)));
-    }
-    Ok(compilation)
+    check(&compilation, text, program)
 }
 
-fn repairs(compilation: &Compilation, text: &Text, names: &Names, rustc: &Rustc) -> Edits {
+fn repairs(compilation: &Compilation, text: &Text, names: &Names, rustc: &Rustc) -> Result<Edits> {
     // The names that each glob must also import one by one, by the end of the glob.
     let mut winners: BTreeMap<usize, BTreeSet<&str>> = BTreeMap::new();
     // Where a dependency's name needs its full path.
@@ -68,12 +59,8 @@ fn repairs(compilation: &Compilation, text: &Text, names: &Names, rustc: &Rustc)
     };
 
     // Under Cargo, a glob of the user's outranks a dependency, and `#[macro_use]` outranks `std`.
-    // The judge's crates are not in scope there, so any glob outranks those.
-    for clash in &compilation.diagnostics {
+    for clash in compilation.diagnostics.iter().filter(|it| is_clash(it, text, rustc)) {
         let Some(name) = english::ambiguous_name(clash) else { continue };
-        if !involves_deps(clash, text) && !rustc.judge.names_in_scope.contains(name) {
-            continue;
-        }
         let is_ours = |glob: &Range<usize>| text[glob.clone()].ends_with(DEPS_GLOB);
         let Some(winner) = globs(clash, text).min_by_key(is_ours) else { continue };
         // `use name;` cannot stand beside a second import of that name.
@@ -88,21 +75,16 @@ fn repairs(compilation: &Compilation, text: &Text, names: &Names, rustc: &Rustc)
 
     // `pub use name;` cannot re-export what a private glob, or a macro's import, brought in.
     let private = compilation.named("E0364").chain(compilation.named("E0365"));
-    let tokens = LazyCell::new(|| tokens::parse(text).unwrap_or_default());
-    let places = LazyCell::new(|| tokens::places(&tokens));
+    let tokens = tokens::parse(text)?;
+    let places = tokens::places(&tokens);
     // In `name::{self}`, the error is at `self`.
     let whole_name = |range: Range<usize>| {
-        let holds_it = |list: &Token| {
-            list.inner.iter().any(|it| it.is("self") && it.range.start == range.start)
-        };
-        let mut lists =
-            places.iter().filter(|it| starts_with(it.rest, "_ :: _") && holds_it(&it.rest[2]));
-        lists.next().map_or(range.clone(), |it| it.token().range.clone())
+        let is_self = |it: &Token| it.is("self") && it.range.start == range.start;
+        let mut paths = places.iter().map(|it| it.rest).filter(|it| starts_with(it, "_ :: _"));
+        paths.find(|it| it[2].inner.iter().any(is_self)).map_or(&range, |it| &it[0].range).clone()
     };
-    let (of_crates, of_macros): (Vec<_>, Vec<_>) = private
-        .filter_map(|error| primary_ranges(error).next())
-        .map(whole_name)
-        .partition(is_crate);
+    let private = private.filter_map(|error| primary_ranges(error).next());
+    let (of_crates, of_macros): (Vec<_>, Vec<_>) = private.map(whole_name).partition(is_crate);
     bare_names.extend(of_crates.iter().map(|range| range.start));
 
     let mut edits = Edits::default();
@@ -117,48 +99,43 @@ fn repairs(compilation: &Compilation, text: &Text, names: &Names, rustc: &Rustc)
         let exports = places.iter().filter(|place| starts_with(place.rest, "pub use"));
         exports.for_each(|export| edits.insert(export.token().range.end, "(crate)"));
     }
-    edits
+    Ok(edits)
 }
 
 /// Looks for a missing macro in the crates of `#[macro_use]`, once. Removes each such import that
 /// finds nothing. Of two that find the same name, the later one wins, as it does under Cargo.
 fn guess_macros(
-    compilation: &Compilation,
+    run: &Compilation,
     text: &Text,
     names: &Names,
-    guessed: &mut BTreeSet<(usize, String)>,
+    tried: &mut BTreeSet<String>,
 ) -> Edits {
     let mut edits = Edits::default();
-    for error in compilation.errors() {
-        let Some(first) =
-            error.spans.iter().flat_map(|it| trail(it).last()).map(|it| it.start).min()
-        else {
-            continue;
-        };
-        let user = text.crate_at(first);
+    for error in run.errors() {
+        let calls = error.spans.iter().flat_map(|span| trail(span).last());
+        let Some(first) = calls.map(|call| call.start).min() else { continue };
+        let (user, line) = (text.crate_at(first), text[..first].rfind('\n').map_or(0, |it| it + 1));
         let heading = names.deps_heading(user);
         let Some(start) = text.find(&heading).map(|start| start + heading.len()) else { continue };
-        let line = text[..first].rfind('\n').map_or(0, |end| end + 1);
-        if let Some(name) = english::missing_macro(error) {
-            if guessed.insert((user, name.to_owned())) {
-                let imports = names.macro_sources[user]
-                    .iter()
-                    .map(|it| macro_import(&format!("{it}::{name}")));
-                imports.for_each(|import| edits.insert(start, format!("    {import}\n")));
-            }
-        } else if line >= start
-            && !text[start..line].contains('}')
-            && text[line..].trim_start().starts_with(MACRO_IMPORT)
-        {
+        let is_in_module = text.get(start..line).is_some_and(|above| !above.contains('}'));
+        let missing = english::missing_macro(error);
+        if let Some(name) = missing.filter(|name| tried.insert(format!("{user} {name}"))) {
+            let sources = names.macro_sources[user].iter();
+            sources
+                .for_each(|it| edits.insert(start, format!("    {MACRO_IMPORT}{it}::{name};\n")));
+        } else if is_in_module && text[line..].trim_start().starts_with(MACRO_IMPORT) {
             edits.remove(line..line + text[line..].find('\n').map_or(0, |end| end + 1));
         }
     }
     edits
 }
 
-/// Whether one of the meanings that a message lists comes from a glob of ours.
-fn involves_deps(diagnostic: &Diagnostic, text: &str) -> bool {
+/// Whether one of the meanings that a message lists comes from a glob of ours, or is a crate of the
+/// judge's. Those are not in scope under Cargo, so any glob outranks them.
+fn is_clash(diagnostic: &Diagnostic, text: &str, rustc: &Rustc) -> bool {
     globs(diagnostic, text).any(|glob| text[glob].ends_with(DEPS_GLOB))
+        || english::ambiguous_name(diagnostic)
+            .is_some_and(|it| rustc.judge.names_in_scope.contains(it))
 }
 
 fn globs<'a>(clash: &'a Diagnostic, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {

@@ -23,7 +23,7 @@ use super::{callers::Callers, krate::Crate};
 use crate::source::tokens::{self, attribute, extent, starts_with, Kind, Token};
 use crate::source::{comments::Comments, Edits, Text};
 use anyhow::{Context, Result};
-pub use clashes::{flags, is_sound, repair_clashes};
+pub use clashes::{check, flags, repair_clashes};
 pub use macros::EXPORT;
 pub use names::Names;
 pub use order::put_binary_first;
@@ -35,14 +35,14 @@ const ROOT_ONLY: &str = "cfg crate_name crate_type doc macro_use no_std type_len
 pub fn link(texts: &[Text], crates: &[Crate], callers: &Callers) -> Result<(Text, Names)> {
     let trees = texts.iter().map(tokens::parse).collect::<Result<Vec<_>>>()?;
     let all_places = Vec::from_iter(trees.iter().map(|tree| tokens::places(tree)));
-    let names = Names::new(crates, &trees, &all_places);
+    let names = Names::new(crates, &all_places);
     let (mut edited, mut recursion_limit) = (Vec::new(), None);
     for (index, (text, tokens)) in texts.iter().zip(&trees).enumerate() {
         let places = &all_places[index];
         let mut edits = Edits::default();
         let comments = Comments::new(text, places);
         recursion_limit =
-            recursion_limit.max(root_attributes(tokens, index, &comments, &mut edits));
+            recursion_limit.max(root_attributes(tokens, index > 0, &comments, &mut edits));
         if index > 0 {
             macros::export(tokens, text, &names.root(index), &mut edits);
         }
@@ -50,12 +50,10 @@ pub fn link(texts: &[Text], crates: &[Crate], callers: &Callers) -> Result<(Text
         capture::refuse(index, &all_places, text, &names)
             .and_then(|()| paths.relocate(places, &mut edits))
             .with_context(|| crates[index].culprit())?;
-        edited.push(text.clone());
-        edited[index].apply(edits);
+        edited.push(text.edited(edits));
     }
 
-    let mut program = edited[0].clone();
-    let mut edits = Edits::default();
+    let (program, mut edits) = (edited[0].clone(), Edits::default());
     if let Some(limit) = recursion_limit {
         edits.insert(0, format!("#![recursion_limit = \"{limit}\"]\n"));
     }
@@ -64,8 +62,7 @@ pub fn link(texts: &[Text], crates: &[Crate], callers: &Callers) -> Result<(Text
         let start = end_of_inner_attributes(&tokens::parse(&program)?);
         edits.splice(start..start, libraries(edited, crates, &names));
     }
-    program.apply(edits);
-    Ok((program, names))
+    Ok((program.edited(edits), names))
 }
 
 /// The module that holds all libraries, the user's own first.
@@ -85,9 +82,8 @@ fn libraries(texts: Vec<Text>, crates: &[Crate], names: &Names) -> Text {
         let deps = names.deps_module(index).map(|module| format!("\n{allow}\n{module}\n"));
         let deps = Text::at(text.origin(0), deps.unwrap_or_default());
         if index > 0 {
-            all.push(
-                &text.wrapped(&format!("\n{allow}\npub mod {} {{\n", names.modules[index]), "}\n"),
-            );
+            let heading = format!("\n{allow}\npub mod {} {{\n", names.modules[index]);
+            all.push(&text.wrapped(&heading, "}\n"));
         }
         all.push(&deps);
     }
@@ -98,23 +94,18 @@ fn libraries(texts: Vec<Text>, crates: &[Crate], names: &Names) -> Text {
 /// Removes what cannot stay on a crate's root, and returns its recursion limit.
 fn root_attributes(
     tokens: &[Token],
-    index: usize,
+    is_library: bool,
     comments: &Comments,
     edits: &mut Edits,
 ) -> Option<u32> {
     let mut limit = None;
-    for found in
-        (0..tokens.len()).filter_map(|at| attribute(&tokens[at..])).filter(|it| it.is_inner)
-    {
+    let attributes = (0..tokens.len()).filter_map(|at| attribute(&tokens[at..]));
+    for found in attributes.filter(|it| it.is_inner && !starts_with(it.content, "doc =")) {
         match found.content {
             [name, _, value] if name.is("recursion_limit") => {
                 limit = value.text.trim_matches('"').parse().ok()
             }
-            [name, ..] if name.is("no_std") => {}
-            [name, ..]
-                if index > 0
-                    && name.is_among(ROOT_ONLY)
-                    && !starts_with(found.content, "doc =") => {}
+            [name, ..] if name.is("no_std") || is_library && name.is_among(ROOT_ONLY) => {}
             _ => continue,
         }
         edits.remove(comments.alone(extent(found.tokens)));

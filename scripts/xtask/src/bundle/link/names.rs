@@ -11,6 +11,7 @@ pub const MACRO_IMPORT: &str = "pub(crate) use ";
 /// An item for each name that is in scope throughout a crate.
 type Imports = BTreeMap<String, String>;
 
+#[derive(Default)]
 pub struct Names {
     /// The module that holds all the libraries.
     pub wrapper: String,
@@ -30,29 +31,18 @@ pub struct Names {
 }
 
 impl Names {
-    pub fn new(crates: &[Crate], trees: &[Vec<Token>], places: &[Vec<Place>]) -> Self {
+    pub fn new(crates: &[Crate], places: &[Vec<Place>]) -> Self {
         // The only new name at the root must differ from every name in the program.
         let words = places.iter().flatten().map(|place| place.token().text);
         let words = words.filter(|word| word.starts_with("crates"));
         let wrapper = unique("crates", &mut words.map(str::to_owned).collect());
         let mut taken = BTreeSet::from(["alloc".to_owned()]);
-        let mut module = |(index, krate): (usize, &Crate)| {
-            unique(
-                &if index == 0 { "main".into() } else { krate.target.name.replace('-', "_") },
-                &mut taken,
-            )
-        };
-        let modules = crates.iter().enumerate().map(&mut module).collect();
-        let mut names = Self {
-            wrapper,
-            has_wrapper: crates.len() > 1 || renamed_supplies(&crates[0]).next().is_some(),
-            modules,
-            uses_alloc: false,
-            crates: Vec::new(),
-            macros: Vec::new(),
-            macro_sources: Vec::new(),
-        };
-        (0..crates.len()).for_each(|index| names.add_imports(index, crates, trees, places));
+        let libraries = crates[1..].iter().map(|krate| krate.target.name.replace('-', "_"));
+        let modules = ["main".to_owned()].into_iter().chain(libraries);
+        let modules = modules.map(|name| unique(&name, &mut taken)).collect();
+        let has_wrapper = crates.len() > 1 || renamed_supplies(&crates[0]).next().is_some();
+        let mut names = Self { wrapper, has_wrapper, modules, ..Self::default() };
+        (0..crates.len()).for_each(|index| names.add_imports(index, crates, places));
         names
     }
 
@@ -89,14 +79,9 @@ impl Names {
         self.macros[index].iter().any(|(known, _)| known == name)
     }
 
-    fn add_imports(
-        &mut self,
-        index: usize,
-        crates: &[Crate],
-        trees: &[Vec<Token>],
-        all: &[Vec<Place>],
-    ) {
-        let (krate, root, places) = (&crates[index], &trees[index][..], &all[index]);
+    fn add_imports(&mut self, index: usize, crates: &[Crate], all: &[Vec<Place>]) {
+        let root_of = |index: usize| all[index].first().map_or(&[][..], |first| first.rest);
+        let (krate, root, places) = (&crates[index], root_of(index), &all[index]);
         let externs = &krate.externs;
         let import = |used: usize, name: &str| match &self.modules[used] {
             _ if used == 0 => format!("pub use crate as {name};"),
@@ -107,7 +92,7 @@ impl Names {
             externs.iter().map(|(name, &used)| (name.clone(), import(used, name))).collect();
         names.extend(renamed_supplies(krate));
         let exports = |of: usize| {
-            let own = macros::exported(&trees[of]).into_iter().filter(move |_| of > 0);
+            let own = macros::exported(root_of(of)).into_iter().filter(move |_| of > 0);
             let module = &self.modules[of];
             own.map(move |(name, path)| (name, format!("super::{module}::{path}")))
         };
@@ -166,14 +151,10 @@ impl Names {
             })
         });
         self.crates.push(names);
-        self.macros
-            .push(macros.into_iter().map(|(name, path)| (name, macro_import(&path))).collect());
+        let import = |(name, path): (String, String)| (name, format!("{MACRO_IMPORT}{path};"));
+        self.macros.push(macros.into_iter().map(import).collect());
         self.macro_sources.push(sources);
     }
-}
-
-pub fn macro_import(path: &str) -> String {
-    format!("{MACRO_IMPORT}{path};")
 }
 
 /// The `#[macro_use]` of an item that starts after `before`.

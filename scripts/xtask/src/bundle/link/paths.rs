@@ -48,10 +48,7 @@ impl Paths<'_> {
                 }
                 [colons, name, ..] if colons.is("::") && starts_path(place) => {
                     if let Some(deps) = self.deps_with(place, name.text) {
-                        edits.insert(
-                            colons.range.start,
-                            format!("{}{deps}", self.gap(colons.range.start)),
-                        );
+                        edits.insert(colons.range.start, self.gap(colons.range.start) + &deps);
                     }
                 }
                 rest if starts_with(rest, "extern crate _") => self.extern_crate(place, edits),
@@ -99,12 +96,8 @@ impl Paths<'_> {
     }
 
     /// The space that keeps a new word at `offset` from joining the one before.
-    fn gap(&self, offset: usize) -> &'static str {
-        if self.text[..offset].ends_with(char::is_alphanumeric) {
-            " "
-        } else {
-            ""
-        }
+    fn gap(&self, offset: usize) -> String {
+        " ".repeat(self.text[..offset].ends_with(char::is_alphanumeric).into())
     }
 
     fn extern_crate(&self, place: &Place, edits: &mut Edits) {

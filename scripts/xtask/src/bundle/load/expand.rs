@@ -163,9 +163,7 @@ impl Transcriber<'_> {
             }
             edits.splice(range.start - start..range.end - start, new);
         }
-        let mut text = self.rules.part(start..group.range.end - 1);
-        text.apply(edits);
-        text
+        self.rules.part(start..group.range.end - 1).edited(edits)
     }
 
     /// Whether a variable in `group` matched something in this turn.

@@ -6,7 +6,7 @@ mod expand;
 mod extents;
 
 use super::embed::{fixed_string, start_of_std_macro};
-use super::{cfg::Cfgs, krate::Crate};
+use super::{cfg::Cfgs, krate::Crate, save::protect};
 use crate::rustc::{DoesNotCompile, Rustc};
 use crate::source::comments::Comments;
 use crate::source::tokens::{
@@ -65,7 +65,7 @@ impl Loader<'_> {
     /// A file with its modules, which are looked for in `folder`.
     fn file(self, path: &Path, folder: PathBuf) -> Result<Text> {
         let scope = Scope { folder, path_base: folder_of(path), is_in_macro: false };
-        self.fill(Text::read(self.krate.reading(path), self.index)?, &scope)
+        self.fill(Text::read(protect(path), self.index)?, &scope)
     }
 
     fn fill(self, mut text: Text, scope: &Scope) -> Result<Text> {
@@ -79,9 +79,7 @@ impl Loader<'_> {
         let loader = Self { depth: self.depth + 1, ..self };
         let mut filling = Filling { loader, text: &text, comments, edits: Edits::default() };
         filling.visit(&tokens, scope)?;
-        let edits = filling.edits;
-        text.apply(edits);
-        Ok(text)
+        Ok(text.edited(filling.edits))
     }
 }
 

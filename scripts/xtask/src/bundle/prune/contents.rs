@@ -1,8 +1,8 @@
 //! What the text of each node holds, apart from the text of its children.
 
-use super::impls::Header;
+use super::impls::{headers, Header};
 use super::outline::{is_procedural, node_at, Kind, Node, AT_A_DISTANCE};
-use super::references::Reference;
+use super::{references::Reference, rules::Rules};
 use crate::source::tokens::{attribute, ends_with, invocation, Kind as TokenKind, Place};
 use std::collections::{BTreeSet, HashSet};
 
@@ -26,7 +26,7 @@ pub struct Contents<'a> {
     pub references: Vec<&'a Reference>,
     /// The nodes of the macros that it expands, directly or not.
     pub macros: BTreeSet<usize>,
-    pub headers: Vec<&'a Header>,
+    pub headers: Vec<Header>,
     pub words: HashSet<&'a str>,
     /// The names of the macros that it invokes.
     pub invoked: Vec<&'a str>,
@@ -44,10 +44,16 @@ pub struct Contents<'a> {
     pub may_hide_a_type: bool,
 }
 
+/// The nodes, what they hold, and the rules that have been found so far.
+pub struct Analysis<'a> {
+    pub nodes: &'a [Node],
+    pub contents: &'a [Contents<'a>],
+    pub rules: Rules<Fact<'a>>,
+}
+
 pub fn contents<'a>(
     nodes: &[Node],
     references: &'a [Reference],
-    headers: &'a [Header],
     places: &[Place<'a>],
 ) -> Vec<Contents<'a>> {
     let mut all: Vec<Contents> = nodes.iter().map(|_| Contents::default()).collect();
@@ -56,7 +62,7 @@ pub fn contents<'a>(
         content.references.push(reference);
         content.macros.extend(Some(reference.to).filter(|&to| nodes[to].kind == Kind::Macro));
     }
-    headers.iter().for_each(|it| all[node_at(nodes, it.start)].headers.push(it));
+    headers(places).into_iter().for_each(|it| all[node_at(nodes, it.start)].headers.push(it));
     places.iter().for_each(|it| all[node_at(nodes, it.token().range.start)].add(it));
     all
 }
@@ -104,9 +110,6 @@ fn is_projection(place: &Place) -> bool {
 }
 
 /// The text of node `id`, and the text of each macro that it expands.
-pub fn with_macros<'b, 'a>(
-    all: &'b [Contents<'a>],
-    id: usize,
-) -> impl Iterator<Item = &'b Contents<'a>> + Clone {
-    all[id].macros.iter().map(|&it| &all[it]).chain([&all[id]])
+pub fn with_macros<'a>(all: &'a [Contents], id: usize) -> Vec<&'a Contents<'a>> {
+    all[id].macros.iter().map(|&it| &all[it]).chain([&all[id]]).collect()
 }

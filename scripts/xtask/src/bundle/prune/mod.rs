@@ -14,8 +14,11 @@ mod references;
 mod rules;
 mod survivors;
 
-use super::krate::{Crate, OUTSIDE};
-use crate::rustc::{forcing, primary_ranges, Compilation, Rustc};
+use super::{
+    link,
+    program::{Program, OUTSIDE},
+};
+use crate::rustc::{forcing, primary_ranges, Compilation};
 use crate::source::{comments::Comments, tokens, Edits, Text};
 use anyhow::Result;
 use outline::{Kind, Node};
@@ -25,68 +28,56 @@ use std::collections::HashSet;
 /// Each round is a run of the compiler. Past this many, what is left is kept.
 const MAX_ROUNDS: usize = 12;
 
+#[derive(Default)]
 pub struct Pruned {
-    /// It compiles.
-    pub text: Text,
-    /// It has lost a little more. The last build can find out whether it compiles.
-    pub smaller: Option<Text>,
+    /// The first compiles. A second has lost a little more, and the last build can try it. There
+    /// is none if the link fails its check, which the first run of the compiler also does.
+    pub texts: Vec<Text>,
     /// False if pruning had to stop early, because it could not follow the program.
     pub is_complete: bool,
 }
 
-/// The first run of the compiler also has the `extra` flags, and serves as the caller's check. If
-/// `is_sound` rejects that run, the result is `None`.
-pub fn prune(
-    text: &Text,
-    crates: &[Crate],
-    rustc: &Rustc,
-    extra: &[String],
-    is_sound: &dyn Fn(&Compilation, &Text) -> bool,
-) -> Result<Option<Pruned>> {
-    let flags =
-        [extra, &forcing(["deprecated", "unused_imports", "non_local_definitions"])].concat();
-    let (mut attempt, mut suspects, mut good) = (text.clone(), HashSet::new(), None::<Text>);
-    for round in 0..MAX_ROUNDS {
+pub fn prune(text: &Text, program: &Program) -> Result<Pruned> {
+    let lints = forcing(["deprecated", "unused_imports", "non_local_definitions"]);
+    let flags = [lints, link::flags()].concat();
+    let (mut attempt, mut suspects, mut pruned) = (text.clone(), HashSet::new(), Pruned::default());
+    for round in (0..MAX_ROUNDS).filter(|_| program.prunes) {
         let tokens = tokens::parse(&attempt)?;
         let places = tokens::places(&tokens);
-        let Some(nodes) = outline::outline(&attempt, &places, crates, rustc) else { break };
+        let Some(nodes) = outline::outline(&attempt, &places, program) else { break };
         let marked = Marked::new(&attempt, &places, &nodes);
-        let Ok(compilation) = rustc.probe(&marked.text, &flags) else { break };
-        if round == 0 && !is_sound(&compilation, &marked.text) {
+        let Ok(compilation) = program.rustc.probe(&marked.text, &flags) else { break };
+        if round == 0 && link::check(&compilation, &marked.text, program).is_err() {
             break;
-        }
-        if !compilation.succeeded {
+        } else if !compilation.succeeded {
             // Something went that is needed after all. Try again, and keep what the errors name.
             let known = suspects.len();
             suspects.extend(words_of_errors(&compilation, &marked.text));
             if suspects.len() == known {
                 break;
             }
-            attempt = good.clone().unwrap_or(text.clone());
+            attempt = pruned.texts[0].clone();
             continue;
         }
-        let text = good.insert(attempt.clone());
+        pruned.texts = vec![attempt.clone()];
 
-        let Some(references) = marked.references(&compilation, &nodes) else { break };
-        let far_reaching = marked.far_reaching(&compilation, &nodes);
-        let needs = needs::needs(&nodes, &references, &far_reaching, &places, &suspects);
-        let unused = marked.unused_imports(&compilation);
-        let stays = survivors::survivors(&attempt, &places, &nodes, &references, &needs, &unused);
-        let edits = removals(&attempt, &Comments::new(&attempt, &places), &nodes, &stays);
-        let touches_binary =
-            nodes.iter().zip(&stays).any(|(node, stays)| !stays && node.krate == 0);
-        attempt.apply(edits);
+        let Some(findings) = marked.findings(&compilation, &nodes) else { break };
+        let needs = needs::needs(&nodes, &findings, &places, &suspects);
+        let stays = survivors::survivors(&nodes, &findings, &places, &needs);
+        let smaller =
+            attempt.edited(removals(&attempt, &Comments::new(&attempt, &places), &nodes, &stays));
         // A later round finds little but the imports that only other imports used. That is not worth
         // a run of the compiler, unless they cause a warning or hold on to a crate.
-        let gain = text.len() - attempt.len();
-        let is_enough =
-            round > 0 && !touches_binary && !text.contains(OUTSIDE) && gain < text.len() / 20;
-        if gain == 0 || is_enough {
-            let smaller = (gain > 0).then_some(attempt);
-            return Ok(good.map(|text| Pruned { text, smaller, is_complete: true }));
+        let keeps_binary = nodes.iter().zip(stays).all(|(node, stays)| stays || node.krate > 0);
+        let gain = attempt.len() - smaller.len();
+        let is_last = round > 0 && keeps_binary && !attempt.contains(OUTSIDE);
+        if gain == 0 || is_last && gain < attempt.len() / 20 {
+            pruned.texts.extend((gain > 0).then_some(smaller));
+            return Ok(Pruned { is_complete: true, ..pruned });
         }
+        attempt = smaller;
     }
-    Ok(good.map(|text| Pruned { text, smaller: None, is_complete: false }))
+    Ok(pruned)
 }
 
 /// Every word in the errors, and in the first line of the code that they point at.
@@ -102,9 +93,7 @@ fn words_of_errors(compilation: &Compilation, text: &str) -> Vec<String> {
 
 fn removals(text: &str, comments: &Comments, nodes: &[Node], stays: &[bool]) -> Edits {
     let mut edits = Edits::default();
-    for (id, node) in
-        nodes.iter().enumerate().filter(|&(id, node)| !stays[id] && stays[node.parent])
-    {
+    for (id, node) in nodes.iter().enumerate().filter(|&(id, it)| !stays[id] && stays[it.parent]) {
         edits.remove(comments.around(node.range.clone()));
         // `{a, b}` without `b` is `{a}`.
         let list = &nodes[node.parent];

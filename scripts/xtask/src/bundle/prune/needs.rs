@@ -1,9 +1,9 @@
 //! Works out which nodes the program needs. A module is needed if anything in it is, and then
 //! keeps its macro invocations, since what they generate cannot be removed piece by piece.
 
-use super::contents::{contents, with_macros, Contents, Fact, Fact::Needed};
+use super::contents::{contents, with_macros, Analysis, Fact, Fact::Needed};
 use super::outline::{module_of, Kind, Node};
-use super::{doubts, impls::headers, references::Reference, rules::Rules};
+use super::{doubts::hides_code, references::Findings, rules::Rules};
 use crate::source::tokens::Place;
 use std::collections::HashSet;
 
@@ -13,40 +13,24 @@ pub struct Needs {
     pub is_in_doubt: Vec<bool>,
 }
 
-/// The `far_reaching` nodes are kept, and whatever is named by one of `suspects`.
-pub fn needs(
-    nodes: &[Node],
-    references: &[Reference],
-    far_reaching: &HashSet<usize>,
-    places: &[Place],
-    suspects: &HashSet<String>,
-) -> Needs {
-    let headers = headers(places);
-    let contents = &contents(nodes, references, &headers, places);
+/// Whatever is named by one of `suspects` is kept too.
+pub fn needs(nodes: &[Node], found: &Findings, all: &[Place], suspects: &HashSet<String>) -> Needs {
+    let contents = &contents(nodes, &found.references, all);
     let mut analysis = Analysis { nodes, contents, rules: Rules::new() };
-    analysis.add([], 0);
+    found.far_reaching.iter().chain([&0]).for_each(|&id| analysis.add([], id));
     (1..nodes.len()).for_each(|id| analysis.add_rules(id));
-    far_reaching.iter().for_each(|&id| analysis.add([], id));
-    let mut rules = analysis.rules;
-    doubts::add_unknown_macros(&mut rules, nodes, contents);
-    doubts::add_unseen_code(&mut rules, nodes, contents, suspects);
+    analysis.add_unknown_macros();
+    analysis.add_unseen_code(suspects);
 
-    let facts = rules.solve();
+    let facts = analysis.rules.solve();
     let is_needed = Vec::from_iter((0..nodes.len()).map(|id| facts.contains(&Needed(id))));
     let is_in_doubt = |id: usize| {
-        facts.contains(&Fact::Reached(id))
-            || is_needed[id] && doubts::hides_code(nodes, contents, id)
+        facts.contains(&Fact::Reached(id)) || is_needed[id] && hides_code(nodes, contents, id)
     };
     Needs { is_in_doubt: (0..nodes.len()).map(is_in_doubt).collect(), is_needed }
 }
 
-struct Analysis<'b, 'a> {
-    nodes: &'a [Node],
-    contents: &'b [Contents<'a>],
-    rules: Rules<Fact<'a>>,
-}
-
-impl Analysis<'_, '_> {
+impl Analysis<'_> {
     /// If all of `conditions` are needed, so is `node`.
     fn add(&mut self, conditions: impl IntoIterator<Item = usize>, node: usize) {
         self.rules.add(conditions.into_iter().map(Needed), Needed(node));
@@ -94,20 +78,19 @@ impl Analysis<'_, '_> {
     /// an impl in its body or in the macros that it invokes.
     fn add_side_effects(&mut self, id: usize) {
         let (nodes, node, content) = (self.nodes, &self.nodes[id], &self.contents[id]);
-        let mut texts = with_macros(self.contents, id);
+        let texts = with_macros(self.contents, id);
         let is_impl = matches!(node.kind, Kind::TraitImpl | Kind::InherentImpl);
-        let headers = texts.clone().flat_map(|text| &text.headers);
+        let headers = texts.iter().flat_map(|text| &text.headers);
         let headers = Vec::from_iter(headers.filter(|it| it.may_be_of_trait && !is_impl));
 
         // The compiler does not report the use of a name that a macro has imported.
         let is_opaque = node.kind == Kind::Fixture;
-        if texts.any(|text| text.acts_unnamed || is_opaque && text.offers_names) {
+        if texts.iter().any(|text| text.acts_unnamed || is_opaque && text.offers_names) {
             self.add([], id);
         }
         let (has_own_alias, mut types) = (content.words.contains("type"), HashSet::new());
         // The compiler has said which bodies reach far. But an alias or a projection can hide a type.
-        let is_contained =
-            !is_opaque && !with_macros(self.contents, id).any(|text| text.may_hide_a_type);
+        let is_contained = !is_opaque && !texts.iter().any(|text| text.may_hide_a_type);
         for reference in content.references.iter().filter(|_| !headers.is_empty()) {
             let owners = match headers.iter().find(|header| header.covers(reference)) {
                 Some(header) => header.owners(&content.references, nodes),

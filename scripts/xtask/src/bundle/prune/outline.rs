@@ -1,11 +1,10 @@
 //! The program as a tree of the parts that can be removed, each with its place in the text.
 
-use crate::bundle::cfg::split;
-use crate::bundle::cfg::{conditions, is_forwarded, names_a_system, Cfgs};
-use crate::bundle::krate::Crate;
-use crate::rustc::Rustc;
+use crate::bundle::cfg::{conditions, is_forwarded, names_a_system, split, Cfgs};
+use crate::bundle::program::Program;
 use crate::source::tokens::{attribute, starts_with, Kind as TokenKind, Place, BUILT_IN_DERIVES};
 use crate::source::Text;
+use proc_macro2::Span;
 use std::ops::Range;
 use syn::{spanned::Spanned, Attribute, Ident, UseTree, Visibility};
 use syn::{ForeignItem, ImplItem, Item, TraitItem};
@@ -19,8 +18,9 @@ const BUILT_IN: &str =
     diagnostic doc expect forbid inline link_name macro_export macro_use must_use non_exhaustive \
     path repr rustfmt target_feature test track_caller unsafe warn";
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Kind {
+    #[default]
     Module,
     /// A struct, enum, union or trait: what an impl can belong to.
     Type,
@@ -43,6 +43,7 @@ pub enum Kind {
 }
 
 /// Node 0 is the whole program. The others follow in the order of the text.
+#[derive(Default)]
 pub struct Node {
     pub kind: Kind,
     /// The name that it binds, if it is known.
@@ -59,12 +60,8 @@ pub struct Node {
 }
 
 /// `None` if the program does not parse.
-pub fn outline(
-    text: &Text,
-    places: &[Place],
-    crates: &[Crate],
-    rustc: &Rustc,
-) -> Option<Vec<Node>> {
+pub fn outline(text: &Text, places: &[Place], program: &Program) -> Option<Vec<Node>> {
+    let Program { crates, rustc, .. } = program;
     let file: syn::File = syn::parse_str(text).ok()?;
     let cfgs = Cfgs { active: &rustc.cfgs, leaves_system: false };
     let is_own = |offset: usize| crates[text.crate_at(offset)].is_own();
@@ -82,9 +79,9 @@ pub fn outline(
                 && conditions(place).iter().any(|it| is_open(it) && !is_seen(it))
     };
     let hidden = places.iter().filter(hides).map(|place| place.token().range.start).collect();
-    let mut outline = Outline { nodes: Vec::new(), hidden };
-    let root = outline.add(0, Kind::Module, None, 0..text.len());
-    file.items.iter().for_each(|item| outline.add_item(root, item));
+    let root = Node { range: 0..text.len(), ..Node::default() };
+    let mut outline = Outline { nodes: vec![root], hidden };
+    file.items.iter().for_each(|item| outline.add_item(0, item));
     for node in &mut outline.nodes {
         node.krate = text.crate_at(node.range.start);
         node.hides_code = node.children.is_empty() && holds_any(&node.range, &outline.hidden);
@@ -137,33 +134,14 @@ struct Outline {
 }
 
 impl Outline {
-    fn add(
-        &mut self,
-        parent: usize,
-        kind: Kind,
-        name: Option<&Ident>,
-        range: Range<usize>,
-    ) -> usize {
+    fn add(&mut self, parent: usize, kind: Kind, name: Option<&Ident>, span: Span) -> usize {
         let (id, name) = (self.nodes.len(), name.map(Ident::to_string).unwrap_or_default());
-        if let Some(parent) = self.nodes.get_mut(parent) {
-            parent.children.push(id);
-        }
-        let (children, krate, hides_code) = (Vec::new(), 0, false);
-        self.nodes.push(Node {
-            kind,
-            name,
-            range,
-            parent,
-            children,
-            segment: 0,
-            krate,
-            hides_code,
-        });
+        self.nodes[parent].children.push(id);
+        self.nodes.push(Node { kind, name, range: span.byte_range(), parent, ..Node::default() });
         id
     }
 
     fn add_item(&mut self, parent: usize, item: &Item) {
-        let range = item.span().byte_range();
         let (kind, name, attributes) = match item {
             Item::Mod(it) if it.content.is_some() => (Kind::Module, Some(&it.ident), &it.attrs),
             Item::Enum(it) => (Kind::Type, Some(&it.ident), &it.attrs),
@@ -183,71 +161,57 @@ impl Outline {
             Item::ExternCrate(it) => (import(&it.vis), None, &it.attrs),
             _ => (Kind::Fixture, None, &Vec::new()),
         };
-        if self.is_hidden(attributes) {
-            self.add(parent, Kind::Fixture, name, range);
-            return;
-        }
-        let id = self.add(parent, kind, name, range);
+        let is_hidden = self.is_hidden(attributes);
+        let id = self.add(parent, if is_hidden { Kind::Fixture } else { kind }, name, item.span());
         match item {
+            _ if is_hidden => {}
             Item::Mod(it) => {
                 it.content.iter().flat_map(|it| &it.1).for_each(|it| self.add_item(id, it))
             }
-            Item::Use(it) => {
-                self.add_imports(id, &it.tree, None, it.tree.span().byte_range(), import(&it.vis))
-            }
+            Item::Use(it) => self.add_imports(id, &it.tree, None, it.tree.span(), import(&it.vis)),
             Item::Impl(it) => it.items.iter().for_each(|member| match member {
-                ImplItem::Const(it) => self.add_member(id, member, Some((&it.ident, &it.attrs))),
-                ImplItem::Fn(it) => self.add_member(id, member, Some((&it.sig.ident, &it.attrs))),
+                ImplItem::Const(it) => self.add_member(id, it.span(), &it.ident, &it.attrs),
+                ImplItem::Fn(it) => self.add_member(id, it.span(), &it.sig.ident, &it.attrs),
                 ImplItem::Type(_) => {}
-                _ => self.add_member(id, member, None),
+                _ => _ = self.add(id, Kind::Fixture, None, member.span()),
             }),
             Item::ForeignMod(it) => it.items.iter().for_each(|member| match member {
-                ForeignItem::Fn(it) => {
-                    self.add_member(id, member, Some((&it.sig.ident, &it.attrs)))
-                }
-                ForeignItem::Static(it) => {
-                    self.add_member(id, member, Some((&it.ident, &it.attrs)))
-                }
-                _ => self.add_member(id, member, None),
+                ForeignItem::Fn(it) => self.add_member(id, it.span(), &it.sig.ident, &it.attrs),
+                ForeignItem::Static(it) => self.add_member(id, it.span(), &it.ident, &it.attrs),
+                _ => _ = self.add(id, Kind::Fixture, None, member.span()),
             }),
             Item::Trait(it) => it.items.iter().for_each(|member| match member {
-                TraitItem::Const(it) => self.add_member(id, member, Some((&it.ident, &it.attrs))),
-                TraitItem::Fn(it) => self.add_member(id, member, Some((&it.sig.ident, &it.attrs))),
+                TraitItem::Const(it) => self.add_member(id, it.span(), &it.ident, &it.attrs),
+                TraitItem::Fn(it) => self.add_member(id, it.span(), &it.sig.ident, &it.attrs),
                 TraitItem::Type(_) => {}
-                _ => self.add_member(id, member, None),
+                _ => _ = self.add(id, Kind::Fixture, None, member.span()),
             }),
             _ => {}
         }
     }
 
-    fn add_member(
-        &mut self,
-        parent: usize,
-        member: &impl Spanned,
-        named: Option<(&Ident, &[Attribute])>,
-    ) {
-        let is_seen = named.is_some_and(|(_, attributes)| !self.is_hidden(attributes));
-        let kind = if is_seen { Kind::Member } else { Kind::Fixture };
-        self.add(parent, kind, named.map(|(name, _)| name), member.span().byte_range());
+    fn add_member(&mut self, parent: usize, span: Span, name: &Ident, attributes: &[Attribute]) {
+        let kind = if self.is_hidden(attributes) { Kind::Fixture } else { Kind::Member };
+        self.add(parent, kind, Some(name), span);
     }
 
-    /// `range` takes in the path before `tree`, and the comma after it.
+    /// `span` takes in the path before `tree`, and the comma after it.
     fn add_imports(
         &mut self,
         parent: usize,
         tree: &UseTree,
         last: Option<&Ident>,
-        range: Range<usize>,
+        span: Span,
         kind: Kind,
     ) {
         let (segment, alias) = match tree {
             UseTree::Path(step) => {
-                return self.add_imports(parent, &step.tree, Some(&step.ident), range, kind)
+                return self.add_imports(parent, &step.tree, Some(&step.ident), span, kind)
             }
             UseTree::Group(group) => {
-                let list = self.add(parent, Kind::Imports, None, range);
+                let list = self.add(parent, Kind::Imports, None, span);
                 for branch in group.items.pairs() {
-                    self.add_imports(list, branch.value(), last, branch.span().byte_range(), kind);
+                    self.add_imports(list, branch.value(), last, branch.span(), kind);
                 }
                 return;
             }
@@ -256,7 +220,7 @@ impl Outline {
             UseTree::Glob(_) => (None, None),
         };
         let target = segment.filter(|segment| *segment != "self").or(last);
-        let id = self.add(parent, kind, alias.or(segment.and(target)), range);
+        let id = self.add(parent, kind, alias.or(segment.and(target)), span);
         self.nodes[id].segment = target.map_or(0, |target| target.span().byte_range().start);
     }
 

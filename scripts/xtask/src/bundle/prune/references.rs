@@ -3,11 +3,10 @@
 
 use super::outline::{node_at, Kind, Node};
 use crate::rustc::english::{self, Used};
-use crate::rustc::{primary_ranges, Compilation};
+use crate::rustc::{primary_ranges, trail, Compilation};
 use crate::source::tokens::{attribute, extent, starts_with, Place};
 use crate::source::{Edits, Text};
-use std::collections::{HashMap, HashSet};
-use std::ops::Range;
+use std::{collections::HashMap, ops::Range};
 
 /// Each warning quotes its whole line, so the long lines of a table are broken at this width.
 const LINE_BYTES: usize = 200;
@@ -21,6 +20,15 @@ pub struct Reference {
     /// Whether `to` is a module itself. What a macro generates in a module has its mark too.
     pub names_module: bool,
     pub names_alias: bool,
+}
+
+/// What the compiler's warnings say.
+pub struct Findings {
+    pub references: Vec<Reference>,
+    /// The nodes with a body that holds an impl for a type from outside that body.
+    pub far_reaching: Vec<usize>,
+    /// In the order of the text.
+    pub unused_imports: Vec<Range<usize>>,
 }
 
 /// The program with a mark on each node that tells its number.
@@ -56,13 +64,11 @@ impl Marked {
             shifts.push((offset + added, added));
             edits.insert(offset, new);
         }
-        let mut text = without_own_marks(text, places);
-        text.apply(edits);
-        Self { text, shifts }
+        Self { text: without_own_marks(text, places).edited(edits), shifts }
     }
 
     /// `None` if a warning about one of the marks cannot be placed.
-    pub fn references(&self, compilation: &Compilation, nodes: &[Node]) -> Option<Vec<Reference>> {
+    pub fn findings(&self, compilation: &Compilation, nodes: &[Node]) -> Option<Findings> {
         // In `use a::{self, *}`, two imports share one segment.
         let mut imports: HashMap<usize, Vec<usize>> = HashMap::new();
         for (id, node) in nodes.iter().enumerate().filter(|(_, node)| node.segment > 0) {
@@ -79,35 +85,20 @@ impl Marked {
             let names_module = used == Used::Module(&target.name);
             let names_alias = used == Used::MaybeAlias;
             let sources = imports.get(&call).cloned().unwrap_or_else(|| vec![node_at(nodes, call)]);
-            references.extend(sources.into_iter().map(|from| Reference {
-                from,
-                to,
-                at,
-                names_module,
-                names_alias,
-            }));
+            let reference = |from: usize| Reference { from, to, at, names_module, names_alias };
+            references.extend(sources.into_iter().map(reference));
         }
-        Some(references)
-    }
-
-    /// The nodes with a body that holds an impl for a type from outside that body.
-    pub fn far_reaching(&self, compilation: &Compilation, nodes: &[Node]) -> HashSet<usize> {
-        let calls =
+        let impls =
             compilation.named("non_local_definitions").flat_map(|it| primary_ranges(it).last());
-        calls.map(|call| node_at(nodes, self.unmarked(call.start))).collect()
-    }
+        let far_reaching = impls.map(|call| node_at(nodes, self.unmarked(call.start))).collect();
 
-    /// In the order of the text.
-    pub fn unused_imports(&self, compilation: &Compilation) -> Vec<Range<usize>> {
         let lints = compilation.diagnostics.iter().filter(|lint| english::is_unused_import(lint));
         let spans =
-            lints.flat_map(|lint| &lint.spans).filter(|it| it.is_primary && it.expansion.is_none());
-        let mut ranges =
-            Vec::from_iter(spans.map(|it| {
-                self.unmarked(it.byte_start as usize)..self.unmarked(it.byte_end as usize)
-            }));
-        ranges.sort_by_key(|range| range.end);
-        ranges
+            lints.flat_map(|it| &it.spans).filter(|it| it.is_primary && it.expansion.is_none());
+        let unmarked = |it: Range<usize>| self.unmarked(it.start)..self.unmarked(it.end);
+        let mut unused_imports = Vec::from_iter(spans.flat_map(trail).map(unmarked));
+        unused_imports.sort_by_key(|range| range.end);
+        Some(Findings { references, far_reaching, unused_imports })
     }
 
     fn unmarked(&self, offset: usize) -> usize {
@@ -117,11 +108,10 @@ impl Marked {
 
 /// The program's own `#[deprecated]` would stand in the way of ours. Spaces keep the offsets.
 fn without_own_marks(text: &Text, places: &[Place]) -> Text {
-    let (mut text, mut edits) = (text.clone(), Edits::default());
+    let mut edits = Edits::default();
     let attributes = places.iter().filter_map(|place| attribute(place.rest));
     for own in attributes.filter(|it| starts_with(it.content, "deprecated")) {
         edits.replace(extent(own.tokens), " ".repeat(extent(own.tokens).len()));
     }
-    text.apply(edits);
-    text
+    text.edited(edits)
 }

@@ -1,24 +1,21 @@
 //! Decides what stays: the needed items, the imports in use, and the modules on their paths.
 
 use super::outline::{module_of, node_at, Kind, Node};
-use super::{needs::Needs, references::Reference, rules::Rules};
-use crate::{bundle::krate::OUTSIDE, source::tokens::Place};
-use std::{collections::HashSet, ops::Range};
+use super::references::{Findings, Reference};
+use super::{needs::Needs, rules::Rules};
+use crate::{bundle::program::OUTSIDE, source::tokens::Place};
+use std::collections::HashSet;
 
 /// For each node, whether it stays.
-pub fn survivors(
-    text: &str,
-    places: &[Place],
-    nodes: &[Node],
-    references: &[Reference],
-    needs: &Needs,
-    unused: &[Range<usize>],
-) -> Vec<bool> {
+pub fn survivors(nodes: &[Node], found: &Findings, places: &[Place], needs: &Needs) -> Vec<bool> {
+    let Findings { references, unused_imports: unused, .. } = found;
     let mut targets: Vec<Vec<&Reference>> = vec![Vec::new(); nodes.len()];
     references.iter().for_each(|reference| targets[reference.from].push(reference));
     let in_doubt = nodes.iter().zip(&needs.is_in_doubt).filter(|(_, &is_in_doubt)| is_in_doubt);
     let crates_in_doubt: HashSet<usize> = in_doubt.map(|(node, _)| node.krate).collect();
-    let mut rules = Rules::new();
+    let holder = |place: &Place| node_at(nodes, place.token().range.start);
+    let outside = places.iter().filter(|place| place.token().text.starts_with(OUTSIDE));
+    let (outside, mut rules) = (Vec::from_iter(outside.map(holder)), Rules::new());
     for (id, node) in nodes.iter().enumerate() {
         rules.add([id], node.parent);
         if needs.is_needed[id] {
@@ -42,12 +39,13 @@ pub fn survivors(
             crates_in_doubt.contains(&node.krate) || is_public && !crates_in_doubt.is_empty();
         let is_in_doubt =
             is_nameless && is_near_doubt || targets[id].iter().any(|it| needs.is_in_doubt[it.to]);
-        if text[node.range.clone()].starts_with(OUTSIDE) {
+        if is_unused && !is_in_doubt {
+            continue;
+        } else if outside.contains(&id) {
             // Even unseen code has to write a crate's name to use it.
-            let uses =
-                places.iter().filter(|it| it.token().is(&node.name) && (!is_unused || is_in_doubt));
-            uses.for_each(|it| rules.add([node_at(nodes, it.token().range.start)], id));
-        } else if has_target && (!is_unused || is_in_doubt) {
+            let uses = places.iter().filter(|place| place.token().is(&node.name));
+            uses.for_each(|place| rules.add([holder(place)], id));
+        } else if has_target {
             rules.add((!is_public).then_some(module), id);
             targets[id].iter().filter(|it| it.names_module).for_each(|it| rules.add([id], it.to));
         }
