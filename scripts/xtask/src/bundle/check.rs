@@ -1,7 +1,8 @@
 //! Compiles the bundle with the judge's command.
 
-use super::{failure::failure, finished::Bundle, lints, program::Program};
-use crate::rustc::SOURCE_FILE;
+use super::program::{Program, Purpose};
+use super::{failure::failure, finished::Bundle, lints};
+use crate::rustc::{Compilation, SOURCE_FILE};
 use crate::source::{report::render, Edits, Text};
 use anyhow::{ensure, Result};
 use std::collections::BTreeSet;
@@ -12,7 +13,10 @@ pub fn build(plain: &Text, program: &Program, notes: Vec<String>) -> Result<Bund
     // An error stops the compiler before its later lints, so a second run can find more.
     loop {
         let (rustc, known) = (program.rustc.clone(), allowed.len());
-        let compilation = rustc.build(text.as_bytes(), SOURCE_FILE)?;
+        let compilation = match unoptimised(&text, program) {
+            Some(compilation) => compilation,
+            None => rustc.build(text.as_bytes(), SOURCE_FILE)?,
+        };
         allowed.extend(lints::hidden(&compilation, &text, program)?);
         let may_succeed = compilation.succeeded || allowed.len() > known;
         ensure!(may_succeed, failure(&compilation, &text, program));
@@ -32,4 +36,13 @@ pub fn build(plain: &Text, program: &Program, notes: Vec<String>) -> Result<Bund
             return Ok(Bundle { text, compilation, notes, warnings, rustc, supplied });
         }
     }
+}
+
+/// Optimising takes most of the time and finds no errors, so it is left out if nothing will run.
+/// Only a success counts, because the optimiser can remove a call that does not link.
+fn unoptimised(text: &Text, Program { rustc, purpose, .. }: &Program) -> Option<Compilation> {
+    let asserts = rustc.cfgs.iter().any(|cfg| cfg.to_string() == "debug_assertions");
+    let mut rustc = (*purpose != Purpose::Run).then(|| rustc.clone())?;
+    rustc.judge.flags.extend(["-Copt-level=0".into(), format!("-Cdebug-assertions={asserts}")]);
+    rustc.build(text.as_bytes(), SOURCE_FILE).ok().filter(|compilation| compilation.succeeded)
 }

@@ -45,6 +45,7 @@ use crate::{print, source::Text, supplied, toolchain::RUST_2024};
 use anyhow::{bail, ensure, Result};
 use cargo_metadata::Edition;
 pub use finished::Bundle;
+pub use program::Purpose;
 use program::{Needs, Program, OUTSIDE};
 use std::{path::PathBuf, process::ExitCode};
 
@@ -67,14 +68,15 @@ pub struct Options {
 pub fn run(workspace: &Workspace, options: &Options) -> Result<ExitCode> {
     let problem = workspace.problem(&options.name)?;
     let judge = problem.judge(options.judge.as_deref())?.clone();
-    let bundle = bundle(&problem, judge, !options.no_prune)?;
+    let purpose = if options.no_prune { Purpose::SaveUnpruned } else { Purpose::Save };
+    let bundle = bundle(&problem, judge, purpose)?;
     bundle.warnings.iter().chain(&bundle.notes).for_each(print::aside);
     bundle.write(options.output.as_deref(), &problem)?;
     Ok(ExitCode::SUCCESS)
 }
 
 /// Tries one choice of crates after another, until there is a bundle or no choice is left.
-pub fn bundle(problem: &Problem, judge: Judge, prunes: bool) -> Result<Bundle> {
+pub fn bundle(problem: &Problem, judge: Judge, purpose: Purpose) -> Result<Bundle> {
     let pinned = &problem.workspace.toolchain;
     let mut rustc = Rustc::new(pinned.at_least(RUST_2024, "bundling")?, judge)?;
     supplied::add_names(&mut rustc)?;
@@ -82,7 +84,7 @@ pub fn bundle(problem: &Problem, judge: Judge, prunes: bool) -> Result<Bundle> {
     let mut gatherer = gather::Gatherer::new(problem, &rustc)?;
     let mut bundle = loop {
         let result = gatherer.gather().and_then(|(crates, texts)| {
-            attempt(texts, Program { problem, crates: &crates, rustc: rustc.clone(), prunes })
+            attempt(texts, Program { problem, crates: &crates, rustc: rustc.clone(), purpose })
         });
         match result {
             Ok(bundle) => break bundle,
@@ -141,7 +143,7 @@ fn assemble(mut texts: Vec<Text>, program: &Program, edition: Edition) -> Result
     let smaller = pruned.texts.get_mut(1).and_then(|text| finish(text).ok());
     let mut bundle = smaller.map_or_else(|| finish(&mut text), Ok)?;
     bundle.notes.splice(0..0, edition::notes(&program));
-    if program.prunes && !pruned.is_complete {
+    if program.purpose != Purpose::SaveUnpruned && !pruned.is_complete {
         bundle.notes.push("note: pruning stopped early, so some unused code is left".to_owned());
     }
     bundle.notes.extend(system::warnings(&bundle.text, &program)?);

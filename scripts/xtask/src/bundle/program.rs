@@ -12,7 +12,14 @@ pub struct Program<'a> {
     /// The binary comes first.
     pub crates: &'a [Crate],
     pub rustc: Rustc,
-    pub prunes: bool,
+    pub purpose: Purpose,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Run,
+    Save,
+    SaveUnpruned,
 }
 
 /// The crates that wait outside and are named in this text have to be inlined.

@@ -2,7 +2,7 @@
 
 use super::contestant::{Contestant, Source};
 use super::options::Options;
-use crate::bundle::{bundle, Bundle};
+use crate::bundle::{bundle, Bundle, Purpose};
 use crate::rustc::{DoesNotCompile, Rustc, SOURCE_FILE};
 use crate::settings::{Judge, Language};
 use crate::workspace::{folder_of, shown, Problem};
@@ -55,13 +55,13 @@ impl<'a> Builder<'a> {
         if (&local.target, &local.flags) == (&self.judge.target, &self.judge.flags) {
             return judged.write(Some(file), self.problem);
         }
-        let real = bundle(self.problem, self.judge.clone(), true)?;
+        let real = bundle(self.problem, self.judge.clone(), Purpose::Save)?;
         real.notes.iter().filter(|note| !judged.notes.contains(note)).for_each(print::aside);
         real.write(Some(file), self.problem)
     }
 
     fn bundle(&self) -> Result<Contestant<'a>> {
-        let mut bundle = bundle(self.problem, self.local_judge(), true)?;
+        let mut bundle = bundle(self.problem, self.local_judge(), Purpose::Run)?;
         bundle.notes.iter().for_each(print::aside);
         if let Some(rustc) = &self.options.rustc {
             bundle

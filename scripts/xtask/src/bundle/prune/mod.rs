@@ -14,10 +14,8 @@ mod references;
 mod rules;
 mod survivors;
 
-use super::{
-    link,
-    program::{Program, OUTSIDE},
-};
+use super::link;
+use super::program::{Program, Purpose, OUTSIDE};
 use crate::rustc::{forcing, primary_ranges, Compilation};
 use crate::source::{comments::Comments, tokens, Edits, Text};
 use anyhow::Result;
@@ -41,7 +39,7 @@ pub fn prune(text: &Text, program: &Program) -> Result<Pruned> {
     let lints = forcing(["deprecated", "unused_imports", "non_local_definitions"]);
     let flags = [lints, link::flags()].concat();
     let (mut attempt, mut suspects, mut pruned) = (text.clone(), HashSet::new(), Pruned::default());
-    for round in (0..MAX_ROUNDS).filter(|_| program.prunes) {
+    for round in (0..MAX_ROUNDS).filter(|_| program.purpose != Purpose::SaveUnpruned) {
         let tokens = tokens::parse(&attempt)?;
         let places = tokens::places(&tokens);
         let Some(nodes) = outline::outline(&attempt, &places, program) else { break };
