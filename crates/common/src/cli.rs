@@ -13,6 +13,8 @@ use std::{env, ffi::OsStr, path::PathBuf, process::ExitCode};
 pub type Input = Reader<StdinLock<'static>>;
 /// A writer on standard output.
 pub type Output = Writer<StdoutLock<'static>>;
+/// What a solution returns, so that `?` works on any error in it.
+pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 /// Reads a problem.
 pub type ReadStep<T> = fn(&mut Input) -> Result<T, Error>;
 /// Writes its answer.
@@ -22,20 +24,7 @@ pub type WriteStep<T> = fn(T, &mut Output) -> io::Result<()>;
 ///
 /// Any error that it returns becomes one line on stderr, and exit code 1. A closed pipe ends the
 /// program quietly.
-///
-/// ```no_run
-/// fn main() -> std::process::ExitCode {
-///     common::run(|input, output| {
-///         let count = input.read()?;
-///         let mut numbers = input.list::<i64>(count)?;
-///         numbers.sort_unstable();
-///         Ok(output.row(numbers)?)
-///     })
-/// }
-/// ```
-pub fn run(
-    solve: impl FnOnce(&mut Input, &mut Output) -> Result<(), Box<dyn std::error::Error>>,
-) -> ExitCode {
+pub fn run(solve: impl FnOnce(&mut Input, &mut Output) -> Outcome) -> ExitCode {
     let path = PathBuf::from(env::args_os().next().unwrap_or_default());
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
     with_output(&name, |output| solve(&mut Reader::new(io::stdin().lock()), output))
@@ -46,11 +35,12 @@ pub fn run(
 /// ```
 /// use common::{cli::Program, input::Field};
 ///
-/// Program { name: "double", help: "Input: N." }.run_with(
+/// let code = Program { name: "double", help: "Input: N." }.run_with(
 ///     |input| input.number(Field::new("N", 0, 99)),
 ///     |n, output| output.row([2 * n]),
 ///     &[],
 /// );
+/// assert_eq!(code, std::process::ExitCode::FAILURE, "this example is run with no input");
 /// ```
 pub struct Program<'a> {
     /// The name that starts its messages.
@@ -118,10 +108,7 @@ impl Program<'_> {
 }
 
 /// Runs `work`, flushes what it wrote, and reports what went wrong.
-fn with_output(
-    name: &str,
-    work: impl FnOnce(&mut Output) -> Result<(), Box<dyn std::error::Error>>,
-) -> ExitCode {
+fn with_output(name: &str, work: impl FnOnce(&mut Output) -> Outcome) -> ExitCode {
     let mut output = Writer::new(io::stdout().lock());
     // A write that failed in `work` fails again in `finish`, which tells it from other errors.
     match (work(&mut output), output.finish()) {

@@ -12,17 +12,6 @@ pub const fn mode(run: &dyn Fn(&Program) -> ExitCode) -> Mode<'_> {
 impl Program<'_> {
     /// Handles the arguments of a program that can explain itself: with `--explain` it runs
     /// `read` and `write`. Returns `None` if there are none, so that the caller answers as usual.
-    ///
-    /// ```
-    /// use common::{cli::Program, input::Field};
-    ///
-    /// let program = Program { name: "double", help: "Input: N." };
-    /// let handled = program.explain(
-    ///     |input| input.number(Field::new("N", 0, 99)),
-    ///     |n, output| output.line(&format!("{n} + {n} makes\n{}", 2 * n)),
-    /// );
-    /// assert!(handled.is_none(), "this example is run with no arguments");
-    /// ```
     #[doc(hidden)]
     pub fn explain<T>(&self, read: ReadStep<T>, write: WriteStep<T>) -> Option<ExitCode> {
         self.follow_arguments(&[mode(&|program| program.solve(read, write))])
@@ -40,15 +29,6 @@ pub enum Column {
 
 /// Writes an aligned table. `rows` is called twice, to measure and to print, so that no row is
 /// stored.
-///
-/// ```
-/// use common::explain::{table, Column};
-///
-/// let mut output = common::output::Writer::new(std::io::stdout().lock());
-/// let squares = || (1..=12).map(|n: u32| [n.to_string(), n.pow(2).to_string()]);
-/// table(&mut output, [Column::Right("N"), Column::Right("Square")], squares)?;
-/// # Ok::<(), std::io::Error>(())
-/// ```
 pub fn table<const N: usize, Rows: Iterator<Item = [String; N]>>(
     output: &mut Output,
     columns: [Column; N],

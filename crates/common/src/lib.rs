@@ -6,29 +6,27 @@
 //! name with the largest distance from the origin, and then all the x values in rising order.
 //!
 //! ```no_run
+//! use common::{Input, Outcome, Output};
+//!
+//! fn solve(input: &mut Input, output: &mut Output) -> Outcome {
+//!     let (count, name): (usize, String) = input.read()?; // The type says what to read.
+//!     let mut points = input.list::<(i64, i64)>(count)?;
+//!
+//!     let distances = points.iter().map(|&(x, y)| (x as f64).hypot(y as f64));
+//!     writeln!(output, "{name} {:.9}", distances.fold(0.0, f64::max))?; // It needs no import.
+//!
+//!     points.sort_unstable();
+//!     output.row(points.iter().map(|point| point.0))?; // The fastest way to print integers.
+//!     Ok(())
+//! }
+//!
 //! fn main() -> std::process::ExitCode {
-//!     common::run(|input, output| {
-//!         let (count, name): (usize, String) = input.read()?;
-//!         let points = input.list::<(i64, i64)>(count)?;
-//!
-//!         let distances = points.iter().map(|&(x, y)| (x as f64).hypot(y as f64));
-//!         writeln!(output, "{name} {:.9}", distances.fold(0.0, f64::max))?;
-//!
-//!         let mut xs: Vec<i64> = points.iter().map(|point| point.0).collect();
-//!         xs.sort_unstable();
-//!         output.row(xs)?;
-//!         Ok(())
-//!     })
+//!     common::run(solve)
 //! }
 //! ```
 //!
-//! 1. [`run`] gives you a reader and a writer. It flushes the output at the end. If `?` returns an
-//!    error, `run` prints it, with the line of the input.
-//! 2. The type says what to [`read`](input::Reader::read): a number, a `char`, a `String`, a word as
-//!    `Vec<char>` or `Vec<u8>`, or a tuple or an array of those. [`list`](input::Reader::list)
-//!    reads many values, and [`line`](input::Reader::line) reads a whole line.
-//! 3. [`row`](output::Writer::row) is the fastest way to print integers. `write!` and `writeln!`
-//!    print anything else, and need no import.
+//! [`run`] gives you a [reader](input::Reader) and a [writer](output::Writer). It flushes the output
+//! at the end. If `?` returns an error, `run` prints it, with the line of the input.
 //!
 //! Inside `run`, do not use `println!`, `stdin()` or `process::exit`. The README says what to write
 //! in their place.
@@ -48,4 +46,4 @@ pub mod memory;
 pub mod output;
 pub mod sieve;
 
-pub use cli::run;
+pub use cli::{run, Input, Outcome, Output};

@@ -100,13 +100,6 @@ impl Sieve {
     }
 
     /// The table, lowest bit first.
-    ///
-    /// ```
-    /// use common::sieve::Sieve;
-    ///
-    /// let (bytes, slot) = (Sieve::new(100).into_bytes(), Sieve::slot(97) as usize);
-    /// assert_eq!(bytes[slot / 8] >> (slot % 8) & 1, 1);
-    /// ```
     pub fn into_bytes(self) -> Vec<u8> {
         self.bytes
     }

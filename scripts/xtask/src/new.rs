@@ -9,12 +9,16 @@ use std::path::{self, Path, PathBuf};
 use std::{fs, process::ExitCode};
 
 const MAIN: &str = "\
+use common::{Input, Outcome, Output};
+
+fn solve(input: &mut Input, output: &mut Output) -> Outcome {
+    let (a, b): (i64, i64) = input.read()?;
+    output.row([a + b])?;
+    Ok(())
+}
+
 fn main() -> std::process::ExitCode {
-    common::run(|input, output| {
-        let (a, b): (i64, i64) = input.read()?;
-        output.row([a + b])?;
-        Ok(())
-    })
+    common::run(solve)
 }
 ";
 

@@ -3,9 +3,10 @@
 //! The ends of all tokens in a chunk are found at once. A token is then the text between two ends.
 //! When an integer is first wanted, the rest of the chunk is converted in one go, too.
 
+use super::blanks::is_ascii_blank;
 use super::cursor::{Cursor, MARGIN};
 use super::ends::{self, CHUNK, SLOTS};
-use super::integer::{convert, ODD};
+use super::integer::{convert, UNUSUAL};
 use super::window::Window;
 use crate::cpu::accelerated;
 use std::io::Read;
@@ -15,12 +16,12 @@ pub struct Ahead {
     /// The position in the input where each token ends. The entry before `next` is always the
     /// position up to which the input has been read.
     ends: Vec<u32>,
-    /// Each token as an integer, or [`ODD`]. It is empty until an integer is wanted.
+    /// Each token as an integer, or [`UNUSUAL`]. It is empty until an integer is wanted.
     values: Vec<i64>,
     /// The tokens `next..count` have not been taken yet.
     next: usize,
     count: usize,
-    /// How far a search has found no end, so that odd input is not searched again.
+    /// How far a search has found no end, so that unusual input is not searched again.
     searched: usize,
 }
 
@@ -38,7 +39,7 @@ impl Ahead {
     /// The next token, if it is known to be a plain integer.
     #[inline(always)]
     pub fn integer(&self) -> Option<i64> {
-        self.values.get(self.next).copied().filter(|&value| value != ODD)
+        self.values.get(self.next).copied().filter(|&value| value != UNUSUAL)
     }
 
     /// The next token, if `window` has it.
@@ -48,10 +49,36 @@ impl Ahead {
         window.token(self.ends[self.next - 1] as usize..end as usize)
     }
 
+    /// The next token, if it is one ASCII character that is no blank or control character.
+    #[inline(always)]
+    pub fn ascii(&self, cursor: &Cursor<impl Read>) -> Option<u8> {
+        let end = *self.ends.get(self.next).filter(|_| self.next < self.count)?;
+        let &[before, only] = cursor.two_before(end as usize)?;
+        (is_ascii_blank(before) & only.is_ascii_graphic()).then_some(only)
+    }
+
+    /// The bytes of the next token. The cursor must have been [handed over](Self::hand_over).
+    #[inline(always)]
+    pub fn bytes<'a>(&self, cursor: &'a Cursor<impl Read>) -> Option<&'a [u8]> {
+        let length = *self.ends[..self.count].get(self.next)? as usize - cursor.position();
+        let bytes = &cursor.buffered()[..length];
+        bytes.get(bytes.iter().position(|&byte| !is_ascii_blank(byte))?..)
+    }
+
     /// Takes `count` of the tokens that are left.
     #[inline(always)]
     pub fn take(&mut self, count: usize) {
         self.next += count;
+    }
+
+    /// Takes up to `most` of the next integers, for as long as `make` accepts them.
+    #[inline(always)]
+    pub fn take_integers<T>(&mut self, most: usize, make: fn(i64) -> Option<T>, into: &mut Vec<T>) {
+        let (ready, before) = (&self.integers()[..most.min(self.integers().len())], into.len());
+        into.extend(
+            ready.iter().map_while(|&it| Some(it).filter(|&it| it != UNUSUAL).and_then(make)),
+        );
+        self.take(into.len() - before);
     }
 
     /// Whether [`Self::refill`] would search.
@@ -100,7 +127,7 @@ impl Ahead {
             // Whole vectors of four, filled up with copies of the last end.
             let (padded, last) = (*next + (*count - *next + 3) / 4 * 4, ends[*count - 1]);
             ends[*count..padded].fill(last);
-            values.resize(padded, ODD);
+            values.resize(padded, UNUSUAL);
             let origin = (cursor.position() as u32).wrapping_sub(MARGIN as u32);
             convert(cursor.with_margins(), origin, &ends[*next..padded], &mut values[*next..]);
             values.truncate(*count);

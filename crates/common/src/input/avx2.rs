@@ -3,6 +3,7 @@
 //! Text is little-endian, so a token's first byte lies lowest in its word, and its last on top. The
 //! private functions are `unsafe` only in that they need AVX2: every load and store is in a slice.
 
+use super::blanks::is_ascii_blank;
 use std::arch::x86_64::*;
 
 /// Proof that this processor has AVX2, which makes the conversions safe to call.
@@ -29,11 +30,11 @@ impl Avx2 {
         unsafe { short_numbers(words, values) }
     }
 
-    /// For each of `ends`, the `i64` whose token ends there, or else `odd`. `text` starts at
+    /// For each of `ends`, the `i64` whose token ends there, or else `other`. `text` starts at
     /// `origin`, and no token ends within its first 32 bytes. The lengths are multiples of 4.
-    pub fn integers(self, text: &[u8], origin: u32, ends: &[u32], values: &mut [i64], odd: i64) {
+    pub fn integers(self, text: &[u8], origin: u32, ends: &[u32], values: &mut [i64], other: i64) {
         // SAFETY: `self` exists only where AVX2 does.
-        unsafe { integers(text, origin, ends, values, odd) }
+        unsafe { integers(text, origin, ends, values, other) }
     }
 }
 
@@ -76,29 +77,40 @@ unsafe fn short_numbers(words: &[u64], values: &mut [u32]) {
 }
 
 #[target_feature(enable = "avx2")]
-unsafe fn integers(text: &[u8], origin: u32, ends: &[u32], values: &mut [i64], odd: i64) {
-    let (none, all) = (_mm256_setzero_si256(), each(0xff));
+unsafe fn integers(text: &[u8], origin: u32, ends: &[u32], values: &mut [i64], other: i64) {
+    let none = _mm256_setzero_si256();
     for (ends, values) in ends.chunks_exact(4).zip(values.chunks_exact_mut(4)) {
-        let (mut hidden, mut minus, mut wrong, mut eights) = (none, none, none, [none; 3]);
-        for (index, word) in last_words(text, origin, ends).into_iter().enumerate() {
-            // Most numbers fit in two words.
-            if index == 2 && _mm256_movemask_epi8(_mm256_cmpeq_epi64(hidden, none)) == 0 {
+        let end = ends[3].wrapping_sub(origin) as usize;
+        if ends[3] - ends[0] == 6 && ends[2] < ends[3] && is_ascii_blank(text[end - 8]) {
+            // Four tokens of one byte each, as in a grid. This makes such input GAIN times as fast.
+            for (value, pair) in values.iter_mut().zip(text[end - 8..end].chunks_exact(2)) {
+                *value = if pair[1].is_ascii_digit() { i64::from(pair[1] - b'0') } else { other };
+            }
+            continue;
+        }
+        let (mut hidden, mut signs, mut minus, mut wrong) = (none, none, none, none);
+        let mut eights = [none; 3];
+        for (eight, word) in eights.iter_mut().zip(last_words(text, origin, ends)) {
+            let is_open = _mm256_cmpeq_epi64(hidden, none);
+            // Most numbers end within a word or two.
+            if _mm256_movemask_epi8(is_open) == 0 {
                 break;
             }
             // A blank hides all that precedes it, here and in the words still to come.
-            let is_past = _mm256_xor_si256(_mm256_cmpeq_epi64(hidden, none), all);
-            hidden = _mm256_or_si256(and_all_below(blanks(word)), is_past);
-            // So does a minus, and so nothing of the token may precede that.
-            let before_minus = _mm256_xor_si256(_mm256_cmpeq_epi64(minus, none), all);
-            let here = _mm256_andnot_si256(hidden, _mm256_cmpeq_epi8(word, each(b'-')));
-            let preceding = _mm256_or_si256(before_minus, _mm256_srli_epi64(here, 8));
+            hidden = _mm256_or_si256(and_all_below(blanks(word)), not(is_open));
+            // So does a sign, and so nothing of the token may precede that.
+            let is_minus = _mm256_andnot_si256(hidden, _mm256_cmpeq_epi8(word, each(b'-')));
+            let is_plus = _mm256_andnot_si256(hidden, _mm256_cmpeq_epi8(word, each(b'+')));
+            let sign = _mm256_or_si256(is_minus, is_plus);
+            let preceding =
+                _mm256_or_si256(not(_mm256_cmpeq_epi64(signs, none)), _mm256_srli_epi64(sign, 8));
             let allowed =
-                _mm256_andnot_si256(preceding, _mm256_or_si256(within(word, b'0', b'9'), here));
-            wrong = _mm256_or_si256(wrong, _mm256_xor_si256(_mm256_or_si256(allowed, hidden), all));
-            minus = _mm256_or_si256(minus, here);
+                _mm256_andnot_si256(preceding, _mm256_or_si256(within(word, b'0', b'9'), sign));
+            wrong = _mm256_or_si256(wrong, not(_mm256_or_si256(allowed, hidden)));
+            (signs, minus) = (_mm256_or_si256(signs, sign), _mm256_or_si256(minus, is_minus));
 
-            let quads = quads(word, _mm256_or_si256(hidden, here));
-            eights[index] = _mm256_add_epi64(times(quads, 10_000), _mm256_srli_epi64(quads, 32));
+            let quads = quads(word, _mm256_or_si256(hidden, sign));
+            *eight = _mm256_add_epi64(times(quads, 10_000), _mm256_srli_epi64(quads, 32));
         }
         let [low, middle, high] = eights;
         // 10¹⁶ is too wide a factor, and is applied as 5¹² × 5⁴ × 2¹⁶.
@@ -113,12 +125,16 @@ unsafe fn integers(text: &[u8], origin: u32, ends: &[u32], values: &mut [i64], o
             _mm256_cmpeq_epi64(hidden, none),
             _mm256_cmpgt_epi64(high, _mm256_set1_epi64x(921)),
         );
-        let is_minus_zero = _mm256_andnot_si256(is_positive, _mm256_cmpeq_epi64(magnitude, none));
-        let is_plain = _mm256_andnot_si256(_mm256_or_si256(is_long, is_minus_zero), is_clean);
+        // A sign with a zero may be `-0`, which an unsigned type refuses, or a sign alone.
+        let is_zero = _mm256_andnot_si256(
+            _mm256_cmpeq_epi64(signs, none),
+            _mm256_cmpeq_epi64(magnitude, none),
+        );
+        let is_plain = _mm256_andnot_si256(_mm256_or_si256(is_long, is_zero), is_clean);
         // The store writes exactly the four `values`.
         _mm256_storeu_si256(
             values.as_mut_ptr().cast(),
-            _mm256_blendv_epi8(_mm256_set1_epi64x(odd), value, is_plain),
+            _mm256_blendv_epi8(_mm256_set1_epi64x(other), value, is_plain),
         );
     }
 }
@@ -181,6 +197,11 @@ unsafe fn times(words: __m256i, factor: u32) -> __m256i {
 unsafe fn load<T>(items: &[T]) -> __m256i {
     assert!(std::mem::size_of_val(items) == 32);
     _mm256_loadu_si256(items.as_ptr().cast())
+}
+
+#[inline(always)]
+unsafe fn not(marks: __m256i) -> __m256i {
+    _mm256_xor_si256(marks, each(0xff))
 }
 
 #[inline(always)]

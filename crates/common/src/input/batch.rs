@@ -4,7 +4,7 @@
 //! 2. Each word loses what precedes its number, and its digits are combined.
 //! 3. One minimum and one maximum check the range of all.
 //!
-//! If anything is odd, like a sign, an eighth digit or a value out of range, it gives up on the
+//! If anything is unusual, like a sign, an eighth digit or a value out of range, it gives up on the
 //! whole chunk. So it never has to know a line number.
 
 use super::blanks::{is_ascii_blank, word_at};
@@ -35,7 +35,7 @@ impl Parser {
     }
 
     /// The numbers in the first `length` bytes of `text`, which has its margins. `None` if there
-    /// are none, if anything is odd, or if one strays from `min..=max`.
+    /// are none, if anything is unusual, or if one strays from `min..=max`.
     pub fn parse(&mut self, text: &[u8], length: usize, min: u32, max: u32) -> Option<&[u32]> {
         accelerated(
             #[inline(always)]

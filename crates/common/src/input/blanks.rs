@@ -14,25 +14,22 @@ pub fn is_blank(character: char) -> bool {
     character.is_whitespace() || is_invisible || character == CTRL_Z
 }
 
-/// Whether `character` is a blank or a control character, but not an ASCII blank.
-pub fn is_odd(character: char) -> bool {
-    (character < ' ' || is_blank(character)) && !matches!(character, ' ' | '\t'..='\r')
-}
-
-/// True for the first two bytes, in UTF-8, of every character that [is odd](is_odd).
+/// Whether three bytes of UTF-8 start with a control character or a blank, but not an ASCII blank.
 #[inline(always)]
-pub fn may_be_odd(first: u8, second: u8) -> bool {
-    // Japanese letters also start with 0xe3, but the ideographic space goes on with 0x80.
-    let may_be_wide_blank = (first == 0xc2)
-        | (first.wrapping_sub(0xe1) < 2)
-        | (first == 0xe3) & (second == 0x80)
-        | (first == 0xef);
-    may_be_wide_blank | (first < b' ') & !is_ascii_blank(first)
+pub fn starts_unusual(first: u8, second: u8, third: u8) -> bool {
+    let is = |a: u8, b: u8| (first == a) & (second == b);
+    (first < b' ') & !is_ascii_blank(first)
+        | is(0xc2, 0x85)
+        | is(0xc2, 0xa0)
+        | is(0xe2, 0x80) & ((third <= 0x8d) | (third | 1 == 0xa9) | (third == 0xaf))
+        | is(0xe2, 0x81) & (third.wrapping_sub(0x9f) < 2)
+        | (is(0xe1, 0x9a) | is(0xe3, 0x80)) & (third == 0x80)
+        | is(0xef, 0xbb) & (third == 0xbf)
 }
 
 /// How many bytes at the start of `bytes` are certainly not the start of a blank.
 pub fn word_length(bytes: &[u8]) -> usize {
-    let may_end = |byte: u8| (byte <= b' ') | may_be_odd(byte, 0x80);
+    let may_end = |it: u8| (it <= b' ') | (it == 0xc2) | (it.wrapping_sub(0xe1) < 3) | (it == 0xef);
     // A fold over bytes rather than `any`, since only that is vectorised.
     let is_inside =
         |block: &&[u8]| block.iter().fold(0, |any, &it| any | u8::from(may_end(it))) == 0;
@@ -83,10 +80,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_blank_is_known_by_its_first_byte() {
+    fn every_blank_is_known_by_its_bytes() {
+        for character in '\0'..=char::MAX {
+            let mut bytes = [b'a'; 4];
+            character.encode_utf8(&mut bytes);
+            let is_unusual =
+                (character < ' ' || is_blank(character)) && !matches!(character, ' ' | '\t'..='\r');
+            assert_eq!(starts_unusual(bytes[0], bytes[1], bytes[2]), is_unusual, "{character:?}");
+        }
         for blank in ('\0'..=char::MAX).filter(|&character| is_blank(character)) {
-            let bytes = format!("{blank} ").into_bytes();
-            assert_eq!(may_be_odd(bytes[0], bytes[1]), is_odd(blank), "{blank:?}");
             for length in [0, 1, BLOCK - 1, BLOCK, 3 * BLOCK + 1] {
                 let text = format!("{}{blank}{}", "a".repeat(length), "b".repeat(BLOCK));
                 assert_eq!(word_length(text.as_bytes()), length, "{blank:?}");

@@ -43,6 +43,12 @@ impl<R: Read> Cursor<R> {
         &self.buffer[self.start - MARGIN..self.end + MARGIN]
     }
 
+    /// The two bytes before a position that is buffered.
+    #[inline(always)]
+    pub fn two_before(&self, position: usize) -> Option<&[u8; 2]> {
+        self.buffer.get(position - self.bytes_gone + MARGIN - 2..)?.get(..2)?.try_into().ok()
+    }
+
     /// Moves past `count` of the buffered bytes.
     #[inline(always)]
     pub fn advance(&mut self, count: usize) {

@@ -2,14 +2,12 @@
 
 use std::fmt;
 
-/// A refusal, which displays as one line.
-///
-/// ```
-/// use common::input::{Field, Reader};
-///
-/// let error = Reader::new(&b"\n3.0"[..]).number(Field::new("N", 1, 9)).unwrap_err();
-/// assert_eq!(error.to_string(), r#"line 2: expected N from 1 to 9, found "3.0""#);
-/// ```
+/// How many characters of a token an error shows.
+const EXCERPT: usize = 24;
+/// How many bytes of a bad token are kept: enough for the excerpt, even after leading zeros.
+pub const KEPT: usize = 128;
+
+/// A refusal, which displays as one line, like `line 2: expected N from 1 to 9, found "3.0"`.
 #[derive(Debug)]
 pub struct Error(pub(super) String);
 
@@ -26,3 +24,13 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// `text` as an error shows it: cut short, and with its control characters escaped.
+pub fn found(text: &[u8]) -> String {
+    let text = String::from_utf8_lossy(&text[..text.len().min(KEPT)]);
+    match text.char_indices().nth(EXCERPT) {
+        _ if text.is_empty() => "the end of the input".to_owned(),
+        Some((end, _)) => format!("{:?}...", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}

@@ -10,11 +10,6 @@ const MANY: usize = 512;
 const FEW: usize = 64;
 
 /// What a number means and which values it may take.
-///
-/// ```
-/// const CARD: common::input::Field = common::input::Field::new("a card", 1, 1_000_000);
-/// assert_eq!(CARD.max, 1_000_000);
-/// ```
 #[derive(Clone, Copy)]
 pub struct Field {
     name: &'static str,
@@ -37,18 +32,6 @@ impl Field {
 }
 
 /// A caller's objection to one number of a batch.
-///
-/// ```
-/// use common::input::{Field, Reader, Rejection};
-///
-/// let result = Reader::new(&b"2 4\n5"[..]).numbers(Field::new("a size", 0, 9), 3, |batch| {
-///     match batch.iter().position(|size| size % 2 == 1) {
-///         Some(index) => Err(Rejection { index, expected: "an even size" }),
-///         None => Ok(()),
-///     }
-/// });
-/// assert_eq!(result.unwrap_err().to_string(), r#"line 2: expected an even size, found "5""#);
-/// ```
 pub struct Rejection {
     /// The number's place in the batch.
     pub index: usize,
@@ -60,17 +43,11 @@ impl<R: Read> Reader<R> {
     /// Reads one number. Fails unless the next token is a number within `field`.
     #[inline(always)]
     pub fn number(&mut self, field: Field) -> Result<u32, Error> {
-        match self.take_integer(|value| field.admit(value)) {
-            Some(number) => Ok(number),
-            None => self.number_slowly(field),
+        if self.ahead.integers().is_empty() {
+            self.ahead.refill_integers(&mut self.scanner.cursor);
         }
-    }
-
-    #[inline(never)]
-    fn number_slowly(&mut self, field: Field) -> Result<u32, Error> {
-        self.ahead.refill_integers(&mut self.scanner.cursor);
-        self.take_integer(|value| field.admit(value))
-            .map_or_else(|| self.number_carefully(field), Ok)
+        let number = self.take(self.ahead.integer().and_then(|value| field.admit(value)));
+        number.map_or_else(|| self.number_carefully(field), Ok)
     }
 
     fn number_carefully(&mut self, field: Field) -> Result<u32, Error> {
@@ -86,15 +63,13 @@ impl<R: Read> Reader<R> {
     /// Fails as [`Self::number`] does, or on a rejection.
     ///
     /// ```
-    /// use common::input::{Field, Reader};
+    /// use common::input::{Field, Reader, Rejection};
     ///
-    /// let (mut input, mut sum) = (Reader::new(&b"10 20 30"[..]), 0);
-    /// input.numbers(Field::new("a term", 0, 99), 3, |batch| {
-    ///     sum += batch.iter().sum::<u32>();
-    ///     Ok(())
-    /// })?;
-    /// assert_eq!(sum, 60);
-    /// # Ok::<(), common::input::Error>(())
+    /// let result = Reader::new(&b"2 4\n5"[..]).numbers(Field::new("a size", 0, 9), 3, |batch| {
+    ///     let odd = batch.iter().position(|size| size % 2 == 1);
+    ///     odd.map_or(Ok(()), |index| Err(Rejection { index, expected: "an even size" }))
+    /// });
+    /// assert_eq!(result.unwrap_err().to_string(), r#"line 2: expected an even size, found "5""#);
     /// ```
     #[inline]
     pub fn numbers(
@@ -131,7 +106,7 @@ impl<R: Read> Reader<R> {
                 if let Some(values) =
                     parser.parse(cursor.with_margins(), length, field.min, field.max)
                 {
-                    accept(values).map_err(|rejection| self.explain(rejection))?;
+                    accept(values).map_err(|rejection| self.locate(rejection))?;
                     // Up to the blank, so that the rest of the line is still to come.
                     self.carefully(|scanner| scanner.cursor.advance(length - 1));
                     left -= values.len();
@@ -165,14 +140,14 @@ impl<R: Read> Reader<R> {
                 .map(|()| 1)
                 .map_err(|it| self.scanner.instead_of(it.expected));
         }
-        accept(&batch[..count]).map_err(|rejection| self.explain(rejection))?;
+        accept(&batch[..count]).map_err(|rejection| self.locate(rejection))?;
         self.ahead.take(count);
         Ok(count)
     }
 
     /// Reads the batch again up to the rejected number, to learn its line.
     #[cold]
-    fn explain(&mut self, Rejection { index, expected }: Rejection) -> Error {
+    fn locate(&mut self, Rejection { index, expected }: Rejection) -> Error {
         self.carefully(|scanner| {
             let failure = (0..=index).find_map(|_| scanner.token(true).err());
             failure.unwrap_or_else(|| scanner.instead_of(expected))

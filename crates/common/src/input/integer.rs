@@ -3,31 +3,24 @@
 use super::blanks::{is_ascii_blank, word_at, WORD};
 
 /// The value of a token that is not a plain integer, or does not fit.
-pub const ODD: i64 = i64::MIN;
+pub const UNUSUAL: i64 = i64::MIN;
 
 /// Gives each of `ends` the value of the token that ends there. They are positions in the input,
 /// and `origin` is the position of `text`. The lengths are multiples of 4.
 pub fn convert(text: &[u8], origin: u32, ends: &[u32], values: &mut [i64]) {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = super::avx2::Avx2::detect() {
-        return avx2.integers(text, origin, ends, values, ODD);
+        return avx2.integers(text, origin, ends, values, UNUSUAL);
     }
     for (value, end) in values.iter_mut().zip(ends) {
-        *value = trailing_integer(&text[..end.wrapping_sub(origin) as usize]).unwrap_or(ODD);
+        *value = trailing_integer(&text[..end.wrapping_sub(origin) as usize]).unwrap_or(UNUSUAL);
     }
 }
 
-/// The token that ends `text`, if it is up to 19 digits with or without a minus, and not `-0`.
+/// The token that ends `text`, if it is an integer and not `-0`.
 fn trailing_integer(text: &[u8]) -> Option<i64> {
-    let count = text.iter().rev().take(19).take_while(|byte| byte.is_ascii_digit()).count();
-    let (before, digits) = text.split_at(text.len() - count);
-    let magnitude = digits.iter().fold(0, |value, digit| 10 * value + u64::from(digit - b'0'));
-    let magnitude = i64::try_from(magnitude).ok().filter(|_| count > 0)?;
-    match *before {
-        [.., blank, b'-'] if is_ascii_blank(blank) && magnitude > 0 => Some(-magnitude),
-        [.., blank] if is_ascii_blank(blank) => Some(magnitude),
-        _ => None,
-    }
+    let token = &text[text.iter().rposition(|&byte| is_ascii_blank(byte))? + 1..];
+    std::str::from_utf8(token).ok()?.parse().ok().filter(|&value| value != 0 || token[0] != b'-')
 }
 
 /// A token of digits, with or without a minus, read eight digits at a time. It gives `None` for
@@ -83,18 +76,19 @@ mod tests {
         /// Either may leave a token to the careful path, but not an everyday one.
         #[test]
         fn both_conversions_agree_with_parse(
-            token in "-?[0-9]{1,19}|[-+]?0{0,9}[0-9]{0,22}|[0-9]{0,12}[-/:é\\x00][0-9]{0,12}",
-            before in "[-0-9 ]{32}[ \n\r\t]",
+            token in "[-+]?[0-9]{1,19}|[-+]?0{0,9}[0-9]{0,22}|[0-9]{0,12}[-+/:é\\x00][0-9]{0,12}",
+            before in "[-+0-9 ]{32}[ \n\r\t]",
         ) {
             let text = format!("{before}{token}").into_bytes();
-            let long = long_integer::<i128>(token.as_bytes());
-            prop_assert!(long.is_none() || long == token.parse().ok());
+            let digits = token.strip_prefix('-').unwrap_or(&token);
+            let is_long = |&it: &i128| digits.len() >= WORD && !digits.starts_with('+') && (it != 0 || digits == token);
+            prop_assert_eq!(long_integer::<i128>(token.as_bytes()), token.parse().ok().filter(is_long));
             let mut values = [0; 4];
             convert(&text, 7, &[7 + text.len() as u32; 4], &mut values);
             let parsed = token.parse::<i64>().ok();
-            let is_everyday = parsed.is_some_and(|it| it.to_string() == token && it.unsigned_abs() < 9 * 10u64.pow(18));
-            for value in values.into_iter().chain([trailing_integer(&text).unwrap_or(ODD)]) {
-                prop_assert!(token.is_empty() || Some(value) == parsed || value == ODD && !is_everyday);
+            let is_everyday = parsed.is_some_and(|it| (it.to_string() == token || it > 0 && format!("+{it}") == token) && it.unsigned_abs() < 9 * 10u64.pow(18));
+            for value in values.into_iter().chain([trailing_integer(&text).unwrap_or(UNUSUAL)]) {
+                prop_assert!(token.is_empty() || Some(value) == parsed || value == UNUSUAL && !is_everyday);
             }
         }
     }

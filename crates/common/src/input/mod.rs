@@ -2,7 +2,7 @@
 //!
 //! The bytes pass through `utf8` into the buffer of the `cursor`. The fast path, `ahead`, takes
 //! clean tokens of any type from there, and `batch` takes many small numbers at once. Whatever is
-//! odd goes to the careful `scanner`.
+//! unusual goes to the careful `scanner`. Whole lines are read in `lines`.
 
 mod ahead;
 #[cfg(target_arch = "x86_64")]
@@ -15,8 +15,10 @@ mod ends;
 mod error;
 mod field;
 mod integer;
+mod lines;
 mod reader;
 mod scanner;
+mod special;
 mod token;
 mod utf8;
 mod window;

@@ -1,7 +1,13 @@
 //! The reader, which tries the fast path first and leaves the rest to the careful one.
 
 use super::{ahead::Ahead, error::Error, scanner::Scanner, token::FromToken};
-use std::io::Read;
+use std::{io::Read, mem::size_of};
+
+/// A list up to this size is allocated at once. A wrong count can reserve no more.
+const MODEST_BYTES: usize = 8 << 20;
+/// How many tokens after a line are read one by one. Preparing a chunk would be a waste if the
+/// next call takes a whole line again.
+const AFTER_A_LINE: usize = 8;
 
 /// Reads tokens that are separated by blanks, and lines, from UTF-8 or marked UTF-16.
 ///
@@ -19,39 +25,42 @@ use std::io::Read;
 pub struct Reader<R> {
     pub(super) scanner: Scanner<R>,
     pub(super) ahead: Ahead,
+    /// How many more tokens are read one by one.
+    singles: usize,
 }
 
 /// What [`Reader::read`] can read: any [`FromToken`] type, a tuple of up to six readable types, or
 /// an array of one.
-///
-/// ```
-/// let mut input = common::input::Reader::new(&b"ab 1 2\n3 x"[..]);
-/// let (word, [a, b]): (Vec<char>, [u8; 2]) = input.read()?;
-/// assert_eq!((word, a, b), (vec!['a', 'b'], 1, 2));
-/// let error = input.read::<(f64, f64)>().unwrap_err();
-/// assert_eq!(error.to_string(), r#"line 2: expected a number, found "x""#);
-/// # Ok::<(), common::input::Error>(())
-/// ```
 pub trait Readable: Sized {
     /// Reads the tokens of one value.
     fn read_from(input: &mut Reader<impl Read>) -> Result<Self, Error>;
+
+    /// How [`Reader::list`] makes an integer.
+    #[doc(hidden)]
+    const OF_INTEGER: Option<fn(i64) -> Option<Self>> = None;
 }
 
 impl<T: FromToken> Readable for T {
+    const OF_INTEGER: Option<fn(i64) -> Option<Self>> = T::FROM_I64;
+
     #[inline(always)]
     fn read_from(input: &mut Reader<impl Read>) -> Result<Self, Error> {
+        let Reader { ahead, scanner, .. } = input;
         let value = match T::FROM_I64 {
-            Some(from_i64) => input.take_integer(from_i64),
-            None => input.take_text(),
+            Some(make) => ahead.integer().and_then(make),
+            None => match T::FROM_ASCII.and_then(|make| ahead.ascii(&scanner.cursor).map(make)) {
+                None => ahead.text(&scanner.window).and_then(T::from_text),
+                character => character,
+            },
         };
-        value.map_or_else(|| input.read_slowly(), Ok)
+        input.take(value).map_or_else(|| input.read_slowly(), Ok)
     }
 }
 
 impl<R: Read> Reader<R> {
     /// Wraps `input`, which needs no buffer of its own.
     pub fn new(input: R) -> Self {
-        Self { scanner: Scanner::new(input), ahead: Ahead::new() }
+        Self { scanner: Scanner::new(input), ahead: Ahead::new(), singles: 0 }
     }
 
     /// Reads the next value. Fails if a token is missing, or does not fit its type.
@@ -60,11 +69,14 @@ impl<R: Read> Reader<R> {
         T::read_from(self)
     }
 
-    /// Reads `count` values. Memory grows as they arrive, so a wrong `count` is only an error.
+    /// Reads `count` values. A wrong `count` is only an error: it reserves at most 8 MiB.
     pub fn list<T: Readable>(&mut self, count: usize) -> Result<Vec<T>, Error> {
-        let mut values = Vec::new();
-        for _ in 0..count {
+        let mut values = Vec::with_capacity(count.min(MODEST_BYTES / size_of::<T>().max(1)));
+        while values.len() < count {
             values.push(self.read()?);
+            if let Some(make) = T::OF_INTEGER {
+                self.ahead.take_integers(count - values.len(), make, &mut values);
+            }
         }
         Ok(values)
     }
@@ -73,6 +85,7 @@ impl<R: Read> Reader<R> {
     /// returns it without its line break. Fails at the end of the input, or if it is not UTF-8.
     #[inline(always)]
     pub fn line(&mut self) -> Result<String, Error> {
+        self.singles = AFTER_A_LINE;
         self.carefully(Scanner::line)
     }
 
@@ -102,18 +115,10 @@ impl<R: Read> Reader<R> {
         })
     }
 
-    /// Takes the next token if it is already converted, and `make` accepts it.
+    /// Takes the next token if the fast path has made a `value` of it.
     #[inline(always)]
-    pub(super) fn take_integer<T>(&mut self, make: impl Fn(i64) -> Option<T>) -> Option<T> {
-        let value = make(self.ahead.integer()?)?;
-        self.ahead.take(1);
-        Some(value)
-    }
-
-    /// Takes the next token if it is already in the window, and is a `T`.
-    #[inline(always)]
-    fn take_text<T: FromToken>(&mut self) -> Option<T> {
-        let value = T::from_text(self.ahead.text(&self.scanner.window)?)?;
+    pub(super) fn take<T>(&mut self, value: Option<T>) -> Option<T> {
+        let value = value?;
         self.ahead.take(1);
         Some(value)
     }
@@ -121,17 +126,21 @@ impl<R: Read> Reader<R> {
     /// Prepares the fast path and tries it again, before it turns to the careful one.
     #[inline(never)]
     fn read_slowly<T: FromToken>(&mut self) -> Result<T, Error> {
-        self.ahead.refill(&mut self.scanner.cursor);
-        if let Some(from_i64) = T::FROM_I64 {
+        let value = if self.singles > 0 {
+            self.singles -= 1;
+            self.carefully(|scanner| scanner.token_in_window(T::from_text))
+        } else if let Some(make) = T::FROM_I64 {
             self.ahead.refill_integers(&mut self.scanner.cursor);
-            if let Some(value) = self.take_integer(from_i64) {
-                return Ok(value);
+            let long = || T::from_token(self.ahead.bytes(&self.scanner.cursor)?);
+            self.take(self.ahead.integer().and_then(make).or_else(long))
+        } else {
+            self.ahead.refill(&mut self.scanner.cursor);
+            if self.ahead.text(&self.scanner.window).is_none() {
+                self.scanner.window.move_to(&self.scanner.cursor);
             }
-        }
-        if self.ahead.text(&self.scanner.window).is_none() {
-            self.scanner.window.move_to(&self.scanner.cursor);
-        }
-        if let Some(value) = self.take_text() {
+            self.take(self.ahead.text(&self.scanner.window).and_then(T::from_text))
+        };
+        if let Some(value) = value {
             return Ok(value);
         }
         self.carefully(|scanner| {

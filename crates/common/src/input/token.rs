@@ -1,26 +1,17 @@
 //! The types that a token can be read as.
 
-/// A type that can be read from one token.
+/// A type that can be read from one token. If it has `FromStr`, use [`parse`](super::Reader::parse).
 ///
 /// ```
-/// use common::input::{FromToken, Reader};
-///
 /// struct Answer(bool);
 ///
-/// impl FromToken for Answer {
+/// impl common::input::FromToken for Answer {
 ///     fn from_token(token: &[u8]) -> Option<Self> {
 ///         matches!(token, b"YES" | b"NO").then(|| Self(token == b"YES"))
 ///     }
-///     fn expected() -> String {
-///         "YES or NO".to_owned()
-///     }
 /// }
 ///
-/// let mut input = Reader::new(&b"YES maybe"[..]);
-/// assert!(input.read::<Answer>()?.0);
-/// let error = input.read::<Answer>().err().unwrap();
-/// assert_eq!(error.to_string(), r#"line 1: expected YES or NO, found "maybe""#);
-/// # Ok::<(), common::input::Error>(())
+/// assert!(common::input::Reader::new(&b"YES"[..]).read::<Answer>().unwrap().0);
 /// ```
 pub trait FromToken: Sized {
     /// The value of `token`, which is not empty and has no blank. `None` refuses it.
@@ -37,6 +28,10 @@ pub trait FromToken: Sized {
     fn from_text(token: &str) -> Option<Self> {
         Self::from_token(token.as_bytes())
     }
+
+    /// How a token of one ASCII character is made on the fast path.
+    #[doc(hidden)]
+    const FROM_ASCII: Option<fn(u8) -> Self> = None;
 
     /// How an integer is made on the fast path.
     #[doc(hidden)]
@@ -61,17 +56,13 @@ mod integers {
     macro_rules! integers {
         ($($integer:ty)*) => {$(
             impl super::FromToken for $integer {
+                #[inline(always)]
                 fn from_token(token: &[u8]) -> Option<Self> {
-                    Self::from_text(std::str::from_utf8(token).ok()?)
+                    long_integer(token).or_else(|| std::str::from_utf8(token).ok()?.parse().ok())
                 }
 
                 fn expected() -> String {
                     format!("an integer from {} to {}", Self::MIN, Self::MAX)
-                }
-
-                #[inline(always)]
-                fn from_text(token: &str) -> Option<Self> {
-                    long_integer(token.as_bytes()).or_else(|| token.parse().ok())
                 }
 
                 const FROM_I64: Option<fn(i64) -> Option<Self>> = Some(|it| it.try_into().ok());
@@ -84,7 +75,7 @@ mod integers {
 
 mod texts {
     macro_rules! texts {
-        ($($type:ty: $expected:literal, |$token:ident| $value:expr;)*) => {$(
+        ($($type:ty: $expected:literal, |$token:ident| $value:expr $(, $ascii:expr)?;)*) => {$(
             impl super::FromToken for $type {
                 fn from_token(token: &[u8]) -> Option<Self> {
                     Self::from_text(std::str::from_utf8(token).ok()?)
@@ -98,6 +89,8 @@ mod texts {
                 fn from_text($token: &str) -> Option<Self> {
                     $value
                 }
+
+                $(const FROM_ASCII: Option<fn(u8) -> Self> = Some($ascii);)?
             }
         )*};
     }
@@ -105,17 +98,9 @@ mod texts {
     texts! {
         f32: "a number", |token| token.parse().ok();
         f64: "a number", |token| token.parse().ok();
-        char: "one character", |token| super::character(token);
+        char: "one character", |token| token.parse().ok(), char::from;
         String: "a word in UTF-8", |token| Some(token.to_owned());
         Vec<char>: "a word in UTF-8", |token| Some(super::characters(token));
-    }
-}
-
-#[inline(always)]
-fn character(word: &str) -> Option<char> {
-    match word.as_bytes() {
-        &[ascii] => Some(ascii.into()),
-        _ => word.parse().ok(),
     }
 }
 

@@ -1,8 +1,8 @@
-//! A stretch of the input that is known to be valid UTF-8, with no odd blanks or control characters.
+//! A stretch of the input that is known to be valid UTF-8.
 //!
 //! Checking a few kilobytes at once costs far less than checking each short token or line.
 
-use super::blanks::{is_odd, may_be_odd};
+use super::blanks::{is_ascii_blank, starts_unusual};
 use super::cursor::{Cursor, MARGIN};
 use super::ends::CHUNK;
 use crate::cpu::accelerated;
@@ -13,23 +13,19 @@ pub struct Window {
     text: String,
     /// The position of `text` in the input.
     start: usize,
-    /// If odd input cut `text` short, the position up to which it is left to the careful path.
-    odd_until: usize,
+    /// Whether every blank in it is ASCII, and it has no control character. Only then has it tokens.
+    pub is_usual: bool,
+    /// If it has no tokens, the position up to which it stays, so that nothing is checked twice.
+    stays_until: usize,
 }
 
 impl Window {
-    /// The text between two positions in the input, if all of it is here.
-    #[inline(always)]
-    pub fn get(&self, range: Range<usize>) -> Option<&str> {
-        self.text.get(range.start.wrapping_sub(self.start)..range.end.wrapping_sub(self.start))
-    }
-
-    /// The same, without the blanks at its start.
+    /// The text between two positions, without the blanks at its start, if all of it is here.
     #[inline(always)]
     pub fn token(&self, range: Range<usize>) -> Option<&str> {
         let (bytes, mut start) = (self.text.as_bytes(), range.start.wrapping_sub(self.start));
         // Most often there is exactly one. A guessed branch lets the processor run ahead.
-        if matches!(*bytes.get(start..)?, [0..=b' ', b'!'..=0x7f, ..]) {
+        if matches!(*bytes.get(start..).filter(|_| self.is_usual)?, [0..=b' ', b'!'..=0x7f, ..]) {
             return self.text.get(start + 1..range.end.wrapping_sub(self.start));
         }
         while *bytes.get(start)? <= b' ' {
@@ -47,7 +43,7 @@ impl Window {
     /// Moves the window to what the cursor will read next.
     #[inline(never)]
     pub fn move_to(&mut self, cursor: &Cursor<impl Read>) {
-        if cursor.position() < self.odd_until {
+        if cursor.position() < self.stays_until {
             return;
         }
         let bytes = &cursor.buffered()[..cursor.buffered().len().min(CHUNK)];
@@ -56,17 +52,21 @@ impl Window {
         let is_cut = bytes.get(last_start).is_some_and(|byte| !byte.is_ascii());
         let bytes = if is_cut { &bytes[..last_start] } else { bytes };
 
-        let text = str::from_utf8(bytes).unwrap_or_default();
-        let pairs = text.as_bytes().iter().zip(&cursor.with_margins()[MARGIN + 1..]);
-        // A fold over bytes rather than `any`, since only that is vectorised.
-        let suspects = accelerated(
+        let (text, more) = (str::from_utf8(bytes), &cursor.with_margins()[MARGIN + 1..]);
+        let may_be_unusual = |byte: u8| ((byte as i8) < 32) & !is_ascii_blank(byte);
+        let threes = bytes.iter().zip(more).zip(&more[1..]);
+        // Folds over bytes rather than `any`, since only those are vectorised.
+        let is_usual = accelerated(
             #[inline(always)]
-            || pairs.fold(0, |any, (&first, &second)| any | u8::from(may_be_odd(first, second))),
+            || {
+                bytes.iter().fold(0, |any, &byte| any | u8::from(may_be_unusual(byte))) == 0
+                    || threes.fold(0, |any, ((&a, &b), &c)| any | u8::from(starts_unusual(a, b, c)))
+                        == 0
+            },
         );
-        let length = if suspects == 0 { None } else { text.find(is_odd) }.unwrap_or(text.len());
         self.text.clear();
-        self.text.push_str(&text[..length]);
-        self.start = cursor.position();
-        self.odd_until = if length < bytes.len() { self.start + bytes.len() } else { 0 };
+        self.text.push_str(text.unwrap_or_default());
+        (self.start, self.is_usual) = (cursor.position(), text.is_ok() && is_usual);
+        self.stays_until = if self.is_usual { 0 } else { self.start + bytes.len() };
     }
 }

@@ -1,6 +1,7 @@
 //! Rows of values, and the types that can stand in one.
 
 use super::writer::Writer;
+use std::fmt::Display;
 use std::io::{self, Write};
 
 /// What a row can hold: any integer, `str`, `String` and `char`, and references to those.
@@ -18,6 +19,21 @@ impl<W: Write> Writer<W> {
                 self.byte(b' ')?;
             }
             value.print(self)?;
+        }
+        self.byte(b'\n')
+    }
+
+    /// Writes one line of any values that have [`Display`], with `separator` between them.
+    pub fn join<T: Display>(
+        &mut self,
+        values: impl IntoIterator<Item = T>,
+        separator: &str,
+    ) -> io::Result<()> {
+        for (index, value) in values.into_iter().enumerate() {
+            if index > 0 {
+                self.write_all(separator.as_bytes())?;
+            }
+            write!(self, "{value}")?;
         }
         self.byte(b'\n')
     }
@@ -65,8 +81,8 @@ mod integers {
                     output.room()?[0] = b'-';
                     output.length += usize::from(self.lt(&0));
                     match u64::try_from(self.abs_diff(0)) {
-                        Ok(magnitude) => output.spell(magnitude),
-                        Err(_) => output.length += spell(self.abs_diff(0), output.room()?),
+                        Ok(it) => output.length += spell(it, &mut output.buffer[output.length..]),
+                        Err(_) => write!(output, "{}", self.abs_diff(0))?,
                     }
                     Ok(())
                 }

@@ -1,66 +1,44 @@
-//! Turns numbers into digits. The first 10,000 go through itoa, and the rest through a table.
+//! Turns a number into digits, four at a time from a table.
 //!
 //! itoa branches on a number's length, which a processor cannot guess, and its result has to be
-//! copied. The table takes no branch, and writes in place.
+//! copied. This takes no such branch, and writes in place. GAIN
 
-use super::writer::{Quads, Writer};
-use std::io::Write;
+use std::{array::from_fn, sync::OnceLock};
 
-const QUADS: usize = 10_000;
-static POWERS_OF_TEN: [u64; 20] = {
-    let (mut powers, mut index) = ([1; 20], 1);
-    while index < powers.len() {
-        powers[index] = 10 * powers[index - 1];
-        index += 1;
-    }
-    powers
-};
-
-/// Puts `number` at the start of `room`, and returns its length.
-#[inline(always)]
-pub fn spell(number: impl itoa::Integer, room: &mut [u8]) -> usize {
-    let mut digits = itoa::Buffer::new();
-    let digits = digits.format(number).as_bytes();
-    room[..digits.len()].copy_from_slice(digits);
-    digits.len()
+/// `0000` to `9999`, and the powers of ten. They are made for the first number that is printed.
+struct Tables {
+    quads: [[u8; 4]; 10_000],
+    powers: [u64; 20],
 }
 
-impl<W: Write> Writer<W> {
-    /// Appends `number`. The buffer must have room for 20 bytes.
-    #[inline(always)]
-    pub(super) fn spell(&mut self, number: u64) {
-        let room = &mut self.buffer[self.length..];
-        self.length += match (self.quads.as_deref(), number) {
-            (Some(quads), 0..=999_999_999_999) => from_quads::<12>(quads, number, room),
-            (Some(quads), 0..=9_999_999_999_999_999_999) => from_quads::<19>(quads, number, room),
-            _ => self.spell_and_count(number),
-        };
-    }
-
-    #[inline(never)]
-    fn spell_and_count(&mut self, number: u64) -> usize {
-        self.printed += 1;
-        // By now, itoa has done as much work as the table takes.
-        if self.printed == QUADS {
-            // Behind a leading 1, the digits keep their zeros.
-            let quad =
-                |n: usize| itoa::Buffer::new().format(QUADS + n).as_bytes()[1..].try_into().ok();
-            self.quads = (0..QUADS).filter_map(quad).collect::<Vec<_>>().try_into().ok();
+/// Puts `number` at the start of `room`, which has at least 20 bytes, and returns its length.
+#[inline(always)]
+pub fn spell(number: u64, room: &mut [u8]) -> usize {
+    static TABLES: OnceLock<Tables> = OnceLock::new();
+    let tables = TABLES.get_or_init(|| {
+        let quad = |n: usize| [1000, 100, 10, 1].map(|unit| b'0' + (n / unit % 10) as u8);
+        Tables { quads: from_fn(quad), powers: from_fn(|exponent| 10u64.pow(exponent as u32)) }
+    });
+    match number {
+        0..=999_999_999_999 => padded::<12>(tables, number, room),
+        1_000_000_000_000..=9_999_999_999_999_999_999 => padded::<19>(tables, number, room),
+        _ => {
+            room[19] = b'0' + (number % 10) as u8;
+            padded::<19>(tables, number / 10, room) + 1
         }
-        spell(number, &mut self.buffer[self.length..])
     }
 }
 
 /// Appends zeros until `number` has `WIDTH` digits, spells those, and counts only its own.
 #[inline(always)]
-fn from_quads<const WIDTH: usize>(quads: &Quads, number: u64, room: &mut [u8]) -> usize {
+fn padded<const WIDTH: usize>(tables: &Tables, number: u64, room: &mut [u8]) -> usize {
     // 1233 / 4096 is log10(2), so this is the number of digits or one less. 0 counts as 1.
     let estimate = ((number | 1).ilog2() as usize + 1) * 1233 / 4096;
-    let length = estimate + usize::from(number | 1 >= POWERS_OF_TEN[estimate]);
-    let mut padded = number * POWERS_OF_TEN[WIDTH - length];
+    let length = estimate + usize::from(number | 1 >= tables.powers[estimate]);
+    let mut rest = number * tables.powers[WIDTH - length];
     for piece in room[..WIDTH].rchunks_mut(4) {
-        piece.copy_from_slice(&quads[(padded % QUADS as u64) as usize][4 - piece.len()..]);
-        padded /= QUADS as u64;
+        piece.copy_from_slice(&tables.quads[(rest % 10_000) as usize][4 - piece.len()..]);
+        rest /= 10_000;
     }
     length
 }

@@ -5,10 +5,8 @@ use std::io::{self, Write};
 
 /// Larger costs page faults; smaller costs system calls.
 const CAPACITY: usize = 32 << 10;
-/// Room for any integer, its sign and its separator. An `i128` has up to 39 digits.
-pub(super) const ROOM: usize = 42;
-
-pub(super) type Quads = [[u8; 4]; 10_000];
+/// Room for a `u64`, a sign and a separator.
+pub(super) const ROOM: usize = 22;
 
 /// Writes text and numbers. It is also an [`io::Write`].
 ///
@@ -26,21 +24,12 @@ pub struct Writer<W: Write> {
     output: W,
     pub(super) buffer: Box<[u8; CAPACITY]>,
     pub(super) length: usize,
-    /// `0000` to `9999`, once enough integers have been `printed` to pay for the table.
-    pub(super) quads: Option<Box<Quads>>,
-    pub(super) printed: usize,
 }
 
 impl<W: Write> Writer<W> {
     /// Wraps `output` in a buffer.
     pub fn new(output: W) -> Self {
-        Self {
-            output,
-            buffer: vec![0; CAPACITY].try_into().expect("the lengths agree"),
-            length: 0,
-            quads: None,
-            printed: 0,
-        }
+        Self { output, buffer: vec![0; CAPACITY].try_into().expect("the lengths agree"), length: 0 }
     }
 
     /// Writes `text` and a line break.

@@ -4,7 +4,7 @@ use crate::twin::{compare_calls, is_comparable, Pieces};
 use common::input::{FromToken, Reader};
 use proptest::{collection::vec, prelude::*, sample::select};
 use std::io::{self, Read};
-use std::{fmt::Debug, str::FromStr};
+use std::{fmt::Debug, net::Ipv4Addr, str::FromStr};
 
 const MALFORMED: &str =
     "1-2 1,5 - + -- +- -+1 --1 1- 0x1 1e3 3.0 １ é 1\0 :1 1/ 1234567:9 123456789012345678/01 -000000000 -0 +0 -00 inf NaN .5 5.";
@@ -81,6 +81,29 @@ fn tuples_and_arrays_are_read_in_order_and_name_the_line_of_a_bad_member() {
 }
 
 #[test]
+fn positions_count_from_one_and_any_type_with_from_str_is_parsed() {
+    let mut input = Reader::new(&b"1 +20 18446744073709551615 10.0.0.1 true\n0\n-1\n10.0"[..]);
+    assert_eq!([(); 3].map(|()| input.index().unwrap()), [0, 19, usize::MAX - 1]);
+    assert_eq!(
+        (input.parse().unwrap(), input.parse().unwrap()),
+        (Ipv4Addr::new(10, 0, 0, 1), true)
+    );
+    for (line, found) in [(2, 0), (3, -1)] {
+        let message =
+            format!("line {line}: expected a position, counted from 1, found \"{found}\"");
+        assert_eq!(input.index().unwrap_err().to_string(), message);
+    }
+    let error = input.parse::<Ipv4Addr>().unwrap_err().to_string();
+    assert!(error.starts_with("line 4: ") && error.ends_with(r#"Ipv4Addr, found "10.0""#));
+}
+
+#[test]
+fn a_modest_list_is_allocated_once() {
+    let list = Reader::new("1 0 ".repeat(50_000).as_bytes()).list::<u8>(100_000).unwrap();
+    assert!(list.capacity() == 100_000 && list == [1, 0].repeat(50_000));
+}
+
+#[test]
 fn a_line_is_the_rest_of_this_one_or_else_the_next() {
     let mut input = Reader::new("\u{feff}title\r\n2 \r\n  a b\r\rc d\n\nlast\x1a".as_bytes());
     assert_eq!((input.line().unwrap(), input.read::<u8>().unwrap()), ("title".into(), 2));
@@ -151,7 +174,7 @@ proptest! {
     #[test]
     fn any_calls_agree_on_any_text(
         parts in vec(select(PARTS), 0..30),
-        calls in vec(select(&[0, 6, 7, 8, 8, 128, 9, 9, 9, 10, 130, 11, 11][..]), 12),
+        calls in vec(select(&[0, 1, 2, 134, 6, 7, 8, 8, 128, 9, 9, 9, 10, 130, 11, 11][..]), 12),
         size in 1..40usize,
     ) {
         let bytes = parts.concat();
@@ -178,9 +201,18 @@ proptest! {
     }
 
     #[test]
+    fn short_tokens_agree_as_lists_and_as_characters(
+        tokens in vec(prop_oneof![3000 => "[0-9][ \n]", 1 => "[-+]?[0-9]{1,3}( |\r\n)|[-+é\x00] "], 6000),
+        calls in vec(prop_oneof![200 => select(&[0, 1, 1, 7][..]), 1 => Just(9)], 1000),
+        size in 1..50_000usize,
+    ) {
+        compare_calls(tokens.concat().as_bytes(), &[size], calls);
+    }
+
+    #[test]
     fn numbers_read_ahead_may_be_wanted_as_anything(
         numbers in vec((any::<i64>(), 0..64u32, select(&[" ", "\n", "\r\n", "  "][..])), 4000),
-        calls in vec(select(&[0, 0, 0, 0, 0, 6, 8, 9, 11][..]), 5000),
+        calls in vec(select(&[0, 0, 0, 0, 1, 6, 8, 9, 11][..]), 5000),
         size in 1..50_000usize,
     ) {
         let text: String = numbers.iter().map(|(number, shift, gap)| format!("{}{gap}", number >> shift)).collect();

@@ -50,7 +50,7 @@ fn all_ways_of_writing_mix_at_every_end_of_the_buffer() {
     assert!(bytes == naive.into_bytes());
 }
 
-/// Before the writer has its table of digits, and after.
+/// The row is long enough to cross the end of the buffer.
 fn assert_row<T: Printable + ToString + Clone>(values: &[T]) {
     let values: Vec<T> = values.iter().cycle().take(12_000 + values.len()).cloned().collect();
     let mut bytes = Vec::new();
@@ -84,4 +84,13 @@ fn a_row_holds_text() {
         .and_then(|()| writer.finish())
         .unwrap();
     assert!(bytes == (long + "\n\n").into_bytes());
+}
+
+#[test]
+fn join_writes_one_line_of_anything() {
+    let mut bytes = Vec::new();
+    let mut writer = Writer::new(&mut bytes);
+    writer.join([0.5, 2.0], " ").and_then(|()| writer.join([true; 0], ",")).unwrap();
+    writer.join("#.#".chars(), "").and_then(|()| writer.finish()).unwrap();
+    assert_eq!(bytes, b"0.5 2\n\n#.#\n");
 }

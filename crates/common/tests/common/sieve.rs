@@ -68,3 +68,10 @@ fn does_not_guess_beyond_its_limit() {
 fn a_slot_does_not_wrap() {
     Sieve::slot(1 << 30);
 }
+
+#[test]
+fn each_number_has_its_slot_in_the_bytes() {
+    let bytes = Sieve::new(1000).into_bytes();
+    let is_set = |&n: &u32| bytes[Sieve::slot(n) as usize / 8] >> (Sieve::slot(n) % 8) & 1 == 1;
+    assert!((0..=1000).filter(is_set).eq(naive_primes(1000)));
+}

@@ -78,7 +78,16 @@ pub fn compare_calls(bytes: &[u8], sizes: &[usize], calls: impl IntoIterator<Ite
             };
         }
         let (got, expected) = match call % 12 {
-            0..=2 => token!(i64),
+            0 => token!(i64),
+            1 => {
+                let expected = (0..5).map(|_| naive.token(|it| it.parse::<i64>().ok()));
+                let expected = expected.collect::<Result<Vec<_>, _>>();
+                (shown(fast.list::<i64>(5)), expected.map(|it| format!("[{}]", it.join(", "))))
+            }
+            2 if call >= 128 => {
+                (shown(fast.parse::<i8>()), naive.token(|it| it.parse::<i8>().ok()))
+            }
+            2 => (shown(fast.index()), naive.token(|it| it.parse::<usize>().ok()?.checked_sub(1))),
             3 => token!(u64),
             4 => token!(i8),
             5 => token!(u128),
