@@ -1,8 +1,11 @@
-//! A sieve of Eratosthenes on a mod-30 wheel: one byte for every 30 numbers.
+//! A sieve of Eratosthenes on a wheel of 30.
+//!
+//! Of every 30 numbers, only 8 are not multiples of 2, 3 or 5. They are the *spokes* of the wheel,
+//! and each has one bit, called its *slot*. So one byte stands for 30 numbers. The other numbers
+//! share some slots that are always 0, except that 2, 3 and 5 have their own.
 
 use crate::{cpu::accelerated, memory::grow};
 
-// The numbers below 30 that 2, 3 and 5 do not divide. Each has a bit in every byte.
 const SPOKES: [u32; 8] = [1, 7, 11, 13, 17, 19, 23, 29];
 const SPOKE_SET: u32 = 1 << 1 | 1 << 7 | 1 << 11 | 1 << 13 | 1 << 17 | 1 << 19 | 1 << 23 | 1 << 29;
 // For each value of a byte, the spokes of its set bits.

@@ -48,14 +48,18 @@
 //! 1 → 5 and 3 → 15. Suppose that the cards are 3, 5 and 15:
 //!
 //! ```text
-//! number                 1   3   5  15
-//! cards                  0   1   1   1
-//! divisors, going up     0   1   1   2      the entry of 1 is added to 5, and that of 3 to 15
-//! multiples, going down  1   1              what 5 and 15 held before that, saved for later
+//! number               1   3   5  15
+//! the row before       0   1   1   1      1 for each card
+//! the row after        0   1   1   2      the entry of 1 is added to 5, and that of 3 to 15
+//! a second list        1   1              for 1 and for 3: is that number × 5 a card?
 //! ```
 //!
-//! That is why this sweep must be the **first** pass. The other passes change the row into counts
-//! of divisors. The saved values have to be counts of cards, so they must be read before that.
+//! The row goes on to count divisors. The second list holds, for each number, how many of its
+//! multiples by a large prime are cards. When `counts` comes to count multiples, it starts from this
+//! list, and so it needs only the passes of the small primes.
+//!
+//! This sweep must be the **first** pass. The second list needs the row to hold just the cards, and
+//! every pass changes the row.
 
 mod counts;
 mod deal;

@@ -5,7 +5,7 @@
 //! Up to 100,000, Kali wins only at K = 2 and K = 6. That is **verified, not proved**: a test
 //! searches the real game for every such K. It gives each of 64 limits one bit of a `u64`, so one
 //! operation on a position does the work for 64 games. We know of no proof for larger K, so there
-//! the program searches the game.
+//! the program searches the game. The README shows that a proof would have to use the limit.
 //!
 //! A position is losing if no move from it reaches a losing position. The [`Search`] goes down from
 //! K. Each losing position `x` marks `x − d` as winning, for every divisor `d` of `x`. Those are
@@ -21,19 +21,6 @@
 //!           4 is losing, and marks 3 and 2
 //!           1 is losing: Kali starts there, so Ringo wins
 //! ```
-//!
-//! # Why there is no short proof
-//!
-//! Take the game with no limit, and call the numbers 2, 6, 10, 14, ... losing. These are the numbers
-//! that are 2 mod 4. This choice obeys both rules for losing positions:
-//!
-//! - No move leads from one of them to another. That needs a step that is a multiple of 4, and such
-//!   a step does not divide them.
-//! - Every other number has a move to one of them. A multiple of 4 adds 2. A number that is 1 mod 4
-//!   adds 1. A number that is 3 mod 4 adds itself.
-//!
-//! With this choice 1 is a winning position, so Kali wins. An argument that looks only at small
-//! positions cannot rule it out. A proof that Ringo wins has to use the limit.
 
 mod divisors;
 #[cfg(feature = "explain")]

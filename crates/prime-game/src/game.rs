@@ -36,7 +36,7 @@ impl Game {
 
     /// Plays a turn for each number. Panics, before any turn, if one exceeds the limit. Linear time.
     pub fn play(&mut self, numbers: &[u32]) {
-        let (rounds, odd_turn) = numbers.split_at(numbers.len() / 2 * 2);
+        let (rounds, last_turn) = numbers.split_at(numbers.len() / 2 * 2);
         accelerated(
             #[inline(always)]
             || {
@@ -44,7 +44,7 @@ impl Game {
                 self.play_batches(rounds);
             },
         );
-        if let [number] = *odd_turn {
+        if let [number] = *last_turn {
             self.say(number);
         }
     }

@@ -5,10 +5,10 @@
 //! The game is played as it is read, some hundreds of turns at a time. Three ideas make it fast.
 //!
 //! **One table answers both questions of a turn** (`table`): is the number prime, and has it been
-//! said? The sieve uses a wheel of 30. That means that it has a slot only for the 8 numbers in
-//! every 30 that 2, 3 and 5 do not divide. The table has two bits for each slot: `00` for not
-//! prime, `11` for a new prime, and `01` for a prime that has been said. One load gives the
-//! [`Rule`], and clearing the upper bit marks the prime as said. `table.rs` has a drawing.
+//! said? The [sieve](common::sieve) gives each prime a slot of its own. The table has two bits for
+//! each slot: `00` for not prime, `11` for a new prime, and `01` for a prime that has been said. One
+//! load gives the [`Rule`], and clearing the upper bit marks the prime as said. `table.rs` has a
+//! drawing.
 //!
 //! **Only a player's three largest primes are kept** (`player`). A record only grows, so a prime
 //! that has dropped out of the three largest never returns.

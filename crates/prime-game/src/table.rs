@@ -1,9 +1,8 @@
 //! One table that tells both whether a number is prime and whether it has been said.
 //!
-//! The sieve has one bit, called a slot, for each number that 2, 3 and 5 do not divide. Those are
-//! 8 of every 30 numbers. The other numbers share some slots that are always 0, except that 2, 3
-//! and 5 have their own. This table has two bits for each slot, so one byte of the sieve becomes
-//! two. Its even slots go to the first half of the table, and its odd slots to the second half.
+//! The [sieve](common::sieve) has one bit, called a slot, for each number that may be prime. This
+//! table has two bits for each slot, so one byte of the sieve becomes two. Its even slots go to the
+//! first half of the table, and its odd slots to the second half.
 //!
 //! Here are the numbers from 30 to 59, after 47 has been said:
 //!
