@@ -41,11 +41,9 @@ pub fn run(manifest: Option<&Path>, Options { name, judge }: &Options) -> Result
     fs::create_dir_all(folder.join("src"))
         .with_context(|| format!("cannot make {}", shown(&folder)))?;
     // One bad manifest would stop every Cargo command in the workspace.
-    write_crate(&root, &folder, name, &manifest_of(name, edition, judge.as_deref())).inspect_err(
-        |_| {
-            let _ = fs::remove_dir_all(&folder).and_then(|()| fs::remove_dir(root.join("crates")));
-        },
-    )?;
+    let undo = |_: &_| _ = fs::remove_dir_all(&folder).and(fs::remove_dir(root.join("crates")));
+    write_crate(&root, &folder, name, &manifest_of(name, edition, judge.as_deref()))
+        .inspect_err(undo)?;
     fs::create_dir_all(&samples)?;
 
     let [main, manifest, samples] =

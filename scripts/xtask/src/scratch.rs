@@ -12,13 +12,9 @@ static ROOT: Mutex<Option<TempDir>> = Mutex::new(None);
 
 pub fn folder() -> Result<TempDir> {
     let mut root = lock();
-    let root = match &mut *root {
-        Some(root) => root,
-        none => {
-            none.insert(TempDir::with_prefix("xtask-").context("cannot make a temporary folder")?)
-        }
-    };
-    Ok(TempDir::new_in(root)?)
+    let new = || TempDir::with_prefix("xtask-").context("cannot make a temporary folder");
+    let old = root.take().map_or_else(new, Ok)?;
+    Ok(TempDir::new_in(root.insert(old))?)
 }
 
 /// Runs `work`, and leaves no folder behind however it ends.

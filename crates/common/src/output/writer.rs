@@ -128,6 +128,8 @@ impl<W: Write> Write for Writer<W> {
     }
 }
 
+// It only flushes, as a `BufWriter` does. This tells the bundler so: see "Editions" in its manual.
+#[allow(unknown_lints, tail_expr_drop_order)]
 impl<W: Write> Drop for Writer<W> {
     fn drop(&mut self) {
         let _ = self.drain();

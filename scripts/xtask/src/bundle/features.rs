@@ -11,22 +11,19 @@ use anyhow::Result;
 use cargo_platform::Cfg;
 use std::collections::BTreeSet;
 
-/// `text` and `places` are those of crate `index`.
+/// `places` are those of `text`, which is one crate.
 pub fn evaluate(
-    index: usize,
     text: &Text,
     places: &[Place],
     crates: &[Crate],
     callers: &Callers,
-    edits: &mut Edits,
-) -> Result<()> {
+) -> Result<Edits> {
+    let (index, mut edits) = (text.crate_at(0), Edits::default());
     let forwarders = forwarders(places);
     for place in places.iter().filter(|place| place.argument_of != Some("stringify")) {
         let mut atoms: Vec<_> = conditions(place).into_iter().flat_map(atoms_of).collect();
-        if let Some((_, arguments)) = invocation(place.rest).filter(|it| forwarders.contains(it.0))
-        {
-            atoms.extend(atoms_of(&arguments.inner));
-        }
+        let forwarded = invocation(place.rest).filter(|(name, _)| forwarders.contains(name));
+        atoms.extend(forwarded.into_iter().flat_map(|(_, arguments)| atoms_of(&arguments.inner)));
         for tokens in atoms {
             let Some(cfg) = atom(tokens) else { continue };
             let callers = callers.of(index, place);
@@ -45,7 +42,7 @@ pub fn evaluate(
             }
         }
     }
-    Ok(())
+    Ok(edits)
 }
 
 /// Fails where the compiler has evaluated a condition that only Cargo would have set.

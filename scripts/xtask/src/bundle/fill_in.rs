@@ -1,7 +1,7 @@
 //! Writes into the code what only Cargo knows: features, embedded files and allowed lints.
 
 use super::{callers::Callers, embed, features, krate::Crate, lints};
-use crate::source::{tokens, Edits, Text};
+use crate::source::{tokens, Text};
 use anyhow::Result;
 
 /// Returns who invokes each exported macro, which linking needs too.
@@ -11,9 +11,8 @@ pub fn fill_in(texts: &mut [Text], crates: &[Crate]) -> Result<Callers> {
     let callers = Callers::new(&places);
     let mut all_edits = Vec::new();
     for (index, (text, places)) in texts.iter().zip(&places).enumerate() {
-        let mut edits = Edits::default();
+        let mut edits = features::evaluate(text, places, crates, &callers)?;
         edits.insert(0, lints::allow_attribute(&crates[index])?);
-        features::evaluate(index, text, places, crates, &callers, &mut edits)?;
         embed::embed(text, places, &crates[index], &mut edits);
         all_edits.push(edits);
     }

@@ -3,7 +3,7 @@
 //! The wording can change with any release. Then the test below fails, and each reading gives the
 //! answer that keeps more code or reports an error.
 
-use super::compilation::{code, SOURCE_FILE};
+use super::compilation::code;
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 
 /// What a `deprecated` warning calls the item that is used.
@@ -74,14 +74,6 @@ pub fn missing_macro(error: &Diagnostic) -> Option<&str> {
     first_quoted(error).filter(|_| ["macro", "attribute", "derive macro"].contains(&kind))
 }
 
-/// Whether the destructors in a warning about drop order could show their order: one of them is
-/// the program's own, or two of them flush output.
-pub fn drop_order_may_show(warning: &Diagnostic) -> bool {
-    let destructors = warning.children.iter().flat_map(|note| &note.spans);
-    let count = |file: &str| destructors.clone().filter(|it| it.file_name.ends_with(file)).count();
-    count(SOURCE_FILE) > 0 || count("bufwriter.rs") > 1
-}
-
 fn first_quoted(diagnostic: &Diagnostic) -> Option<&str> {
     diagnostic.message.split('`').nth(1)
 }
@@ -133,12 +125,5 @@ mod tests {
         for (name, count) in [("probed", 1), ("big", 1), ("feature", 0)] {
             assert_eq!(lints.iter().filter(|lint| is_about_cfg(lint, name)).count(), count);
         }
-
-        let source = "use std::io::*; fn out() -> BufWriter<Stdout> { BufWriter::new(stdout()) }
-            fn main() -> Result<()> { let _first = out(); out().flush() }";
-        assert!(compile(source, "tail_expr_drop_order")
-            .diagnostics
-            .iter()
-            .any(drop_order_may_show));
     }
 }

@@ -32,12 +32,15 @@ pub struct Token<'a> {
     pub inner: Vec<Token<'a>>,
 }
 
+/// Some tokens that follow each other in one group.
+pub type Tokens<'a> = &'a [Token<'a>];
+
 /// A token among its neighbours.
 #[derive(Clone, Copy, Default)]
 pub struct Place<'a> {
-    pub before: &'a [Token<'a>],
+    pub before: Tokens<'a>,
     /// From the token itself to the end of its group.
-    pub rest: &'a [Token<'a>],
+    pub rest: Tokens<'a>,
     /// The name of the outermost `macro_rules!` that it is in.
     pub definition: Option<&'a Token<'a>>,
     /// The innermost macro that it is an argument or a pattern of, where every token may count.
@@ -127,20 +130,20 @@ pub fn extent(tokens: &[Token]) -> Range<usize> {
 }
 
 /// The name and the arguments, if `tokens` starts with `name!(...)`.
-pub fn invocation<'a>(tokens: &'a [Token<'a>]) -> Option<(&'a str, &'a Token<'a>)> {
+pub fn invocation<'a>(tokens: Tokens<'a>) -> Option<(&'a str, &'a Token<'a>)> {
     let [name, bang, arguments, ..] = tokens else { return None };
     (bang.is("!") && arguments.is_group() && name.is_name()).then_some((name.text, arguments))
 }
 
 /// `#[content]` or `#![content]`.
 pub struct Attribute<'a> {
-    pub tokens: &'a [Token<'a>],
-    pub content: &'a [Token<'a>],
+    pub tokens: Tokens<'a>,
+    pub content: Tokens<'a>,
     pub is_inner: bool,
 }
 
 /// The attribute that `tokens` starts with.
-pub fn attribute<'a>(tokens: &'a [Token<'a>]) -> Option<Attribute<'a>> {
+pub fn attribute<'a>(tokens: Tokens<'a>) -> Option<Attribute<'a>> {
     tokens.first().filter(|token| token.is("#"))?;
     let is_inner = tokens.get(1)?.is("!");
     let tokens = tokens.get(..2 + usize::from(is_inner))?;
@@ -149,7 +152,7 @@ pub fn attribute<'a>(tokens: &'a [Token<'a>]) -> Option<Attribute<'a>> {
 }
 
 /// The outer attributes of an item that starts after `before`, and how many tokens precede them.
-pub fn attributes_before<'a>(mut before: &'a [Token<'a>]) -> (Vec<Attribute<'a>>, usize) {
+pub fn attributes_before<'a>(mut before: Tokens<'a>) -> (Vec<Attribute<'a>>, usize) {
     let mut found = Vec::new();
     loop {
         let is_outer_doc = |last: &Token| last.kind == Kind::DocComment && last.text[2..3] != *"!";
@@ -166,7 +169,7 @@ pub fn attributes_before<'a>(mut before: &'a [Token<'a>]) -> (Vec<Attribute<'a>>
 }
 
 /// `before` without the `pub` or `pub(...)` that it ends with.
-pub fn without_visibility<'a>(before: &'a [Token<'a>]) -> &'a [Token<'a>] {
+pub fn without_visibility<'a>(before: Tokens<'a>) -> Tokens<'a> {
     match before {
         [rest @ .., last] if last.is("pub") => rest,
         [rest @ .., keyword, _] if keyword.is("pub") => rest,
@@ -175,7 +178,7 @@ pub fn without_visibility<'a>(before: &'a [Token<'a>]) -> &'a [Token<'a>] {
 }
 
 /// Every token at every depth, in the order of the text.
-pub fn places<'a>(tokens: &'a [Token<'a>]) -> Vec<Place<'a>> {
+pub fn places<'a>(tokens: Tokens<'a>) -> Vec<Place<'a>> {
     let mut found = Vec::new();
     gather(tokens, Place::default(), None, &mut found);
     found
@@ -183,7 +186,7 @@ pub fn places<'a>(tokens: &'a [Token<'a>]) -> Vec<Place<'a>> {
 
 /// If `tokens` are the rules of a macro, `rules_of` is its name.
 fn gather<'a>(
-    tokens: &'a [Token<'a>],
+    tokens: Tokens<'a>,
     outer: Place<'a>,
     rules_of: Option<&'a str>,
     found: &mut Vec<Place<'a>>,

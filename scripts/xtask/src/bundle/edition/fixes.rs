@@ -13,17 +13,13 @@ use std::collections::BTreeSet;
 type Fix = BTreeSet<(usize, usize, String)>;
 
 /// Returns false if some fixes overlapped others, and have to be asked for again.
-pub fn fix<'a>(
-    text: &mut Text,
-    lints: impl IntoIterator<Item = &'a Diagnostic>,
-    hazards: &mut Vec<Hazard>,
-) -> Result<bool> {
+pub fn fix(text: &mut Text, lints: &[Diagnostic], hazards: &mut Vec<Hazard>) -> Result<bool> {
     let tokens = tokens::parse(text)?;
     let all = tokens::places(&tokens);
     let (mut accepted, mut is_complete) = (Fix::new(), true);
     for lint in lints {
         let Some(fix) = suggested(lint).or_else(|| as_match(lint, &all, text)) else {
-            hazards.extend(Hazard::new(lint, text));
+            hazards.extend(Hazard::new(lint, text, &all));
             continue;
         };
         // The accepted parts do not overlap, so only the last one before `end` can reach `start`.

@@ -2,10 +2,11 @@
 
 use super::lints::{remedy, DROP_ORDER};
 use crate::bundle::{failure::edition_gap, program::Program};
-use crate::rustc::{code, english, primary_ranges};
+use crate::rustc::{code, primary_ranges, trail, SOURCE_FILE};
+use crate::source::tokens::{self, attributes_before, starts_with, Place};
 use crate::source::{Origin, Text};
 use anyhow::Result;
-use cargo_metadata::diagnostic::Diagnostic;
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
 
 #[derive(Clone)]
 pub struct Hazard {
@@ -17,21 +18,44 @@ pub struct Hazard {
 }
 
 impl Hazard {
-    pub fn new(lint: &Diagnostic, text: &Text) -> Option<Self> {
+    pub fn new(lint: &Diagnostic, text: &Text, places: &[Place]) -> Option<Self> {
+        // The order shows if a destructor is the program's own, or if two of them flush output.
+        let flushes = |span: &&DiagnosticSpan| {
+            let is_here = |it: &Place| trail(span).any(|at| at.contains(&it.token().range.start));
+            span.file_name.ends_with("bufwriter.rs")
+                || places.iter().any(|it| is_here(it) && only_flushes(it))
+        };
+        let destructors = lint.children.iter().flat_map(|note| &note.spans);
+        let (flushing, others): (Vec<_>, Vec<_>) = destructors.partition(flushes);
+        let may_show = flushing.len() > 1 || others.iter().any(|it| it.file_name == SOURCE_FILE);
         Some(Self {
             origin: text.origin(primary_ranges(lint).next()?.start),
             what: lint.message.clone(),
             remedy: remedy(lint)?,
-            needs_own_drop: code(lint) == DROP_ORDER && !english::drop_order_may_show(lint),
+            needs_own_drop: code(lint) == DROP_ORDER && !may_show,
         })
     }
+}
+
+/// Whether `place` is in the header of an impl that allows the lint on drop order. By that, its
+/// author says that it is like a `BufWriter`.
+fn only_flushes(Place { before, .. }: &Place) -> bool {
+    let start = before
+        .iter()
+        .rposition(|it| it.is("impl") || it.is_block())
+        .filter(|&at| before[at].is("impl"));
+    let attributes = attributes_before(&before[..start.unwrap_or(0)]).0;
+    attributes.iter().flat_map(|it| tokens::places(it.content)).any(|it| it.token().is(DROP_ORDER))
 }
 
 /// Fails on the first of `hazards` that is still in the bundle.
 pub fn refuse(hazards: &[Hazard], text: &Text, program: &Program) -> Result<()> {
     let Program { crates, rustc, .. } = program;
-    let has_own_drop =
-        text.match_indices("Drop for").any(|it| crates[text.crate_at(it.0)].is_own());
+    let tokens = if hazards.is_empty() { Vec::new() } else { tokens::parse(text)? };
+    let has_own_drop = tokens::places(&tokens).iter().any(|place| {
+        let is_own = || crates[text.crate_at(place.token().range.start)].is_own();
+        starts_with(place.rest, "Drop for") && is_own() && !only_flushes(place)
+    });
     let matters = |it: &&Hazard| text.holds(&it.origin) && (has_own_drop || !it.needs_own_drop);
     let Some(Hazard { origin, what, remedy, .. }) = hazards.iter().find(matters) else {
         return Ok(());

@@ -12,7 +12,6 @@ use super::{failure::failure, krate::Crate, link::EXPORT, program::Program};
 use crate::rustc::{primary_ranges, Compilation};
 use crate::{settings::Judge, source::Text};
 use anyhow::{ensure, Result};
-use cargo_metadata::diagnostic::Diagnostic;
 use cargo_metadata::Edition::{self, E2018, E2021};
 use fixes::fix;
 use hazards::Hazard;
@@ -119,14 +118,13 @@ pub fn finish(text: &mut Text, mut found: Vec<Hazard>, old: &Program, new: &Prog
     let edition_at = |text: &Text, at: usize| crates[text.crate_at(at)].target.edition.max(E2018);
     let exporters = text.match_indices(EXPORT).map(|(at, _)| edition_at(text, at));
     for edition in BTreeSet::from_iter(exporters.filter(|&it| it < rustc.edition)) {
-        let compilation =
-            rustc.in_edition(edition).probe(text, &meaning_lints(edition, rustc.edition))?;
-        let is_in_old_macro = |lint: &&Diagnostic| {
+        let flags = meaning_lints(edition, rustc.edition);
+        let mut lints = rustc.in_edition(edition).probe(text, &flags)?.diagnostics;
+        lints.retain(|lint| {
             let first = remedy(lint).and(primary_ranges(lint).next());
             first.is_some_and(|range| edition_at(text, range.start) == edition)
-        };
-        let lints: Vec<_> = compilation.diagnostics.iter().filter(is_in_old_macro).collect();
-        fix(text, lints, &mut found)?;
+        });
+        fix(text, &lints, &mut found)?;
     }
     hazards::refuse(&found, text, new)
 }

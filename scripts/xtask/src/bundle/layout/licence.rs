@@ -34,9 +34,8 @@ impl Notices {
             let text: Vec<&str> = text.lines().map(str::trim).collect();
             let is_copyright = |line: &&str| line.starts_with("Copyright");
             let start = text.iter().take(8).rposition(is_copyright).map_or(0, |last| last + 1);
-            lines.extend(
-                text[..start].iter().filter(|line| !line.is_empty()).map(|&line| line.into()),
-            );
+            let heading = text[..start].iter().filter(|line| !line.is_empty());
+            lines.extend(heading.map(|&line| line.into()));
             let terms = text[start..].join(" ").split_whitespace().collect::<Vec<_>>().join(" ");
             if let Some((_, first)) = self.printed.iter().find(|(known, _)| *known == terms) {
                 lines.push(format!("On the terms given for {first} above."));
@@ -112,12 +111,8 @@ fn files(krate: &Crate, prefixes: &[&str]) -> Vec<PathBuf> {
         entry.depth() != 1 || prefixes.iter().any(|prefix| name.starts_with(prefix))
     };
     let entries = walkdir::WalkDir::new(krate.folder()).sort_by_file_name().into_iter();
-    entries
-        .filter_entry(is_wanted)
-        .flatten()
-        .map(|it| it.into_path())
-        .filter(|it| it.is_file())
-        .collect()
+    let paths = entries.filter_entry(is_wanted).flatten().map(|it| it.into_path());
+    paths.filter(|it| it.is_file()).collect()
 }
 
 /// Each different text once.

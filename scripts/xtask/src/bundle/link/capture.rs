@@ -4,7 +4,7 @@
 //! dependencies above the function's own module. Under Cargo they stay below it.
 
 use super::names::Names;
-use crate::source::tokens::{self, starts_with, Place, Token};
+use crate::source::tokens::{self, ends_with, starts_with, Place, Token};
 use crate::source::Text;
 use anyhow::{bail, Result};
 use std::collections::HashSet;
@@ -17,13 +17,11 @@ pub fn refuse(index: usize, all: &[Vec<Place>], text: &Text, names: &Names) -> R
     let bodies =
         modules.map(|module| &module.rest[2].inner[..]).chain(places.first().map(|it| it.rest));
     let bodies: HashSet<_> = bodies.map(<[Token]>::as_ptr).collect();
-    for import in
-        places.iter().filter(|it| is_outer_glob(it) && !bodies.contains(&it.before.as_ptr()))
-    {
+    let is_in_function = |it: &&Place| !bodies.contains(&it.before.as_ptr());
+    for import in places.iter().filter(is_in_function).filter(|it| is_outer_glob(it)) {
         let block = [tokens::places(import.before), tokens::places(import.rest)].concat();
-        let paths = block
-            .iter()
-            .filter(|it| starts_with(it.rest, "_ ::") && !tokens::ends_with(it.before, "::"));
+        let starts_path = |it: &&Place| starts_with(it.rest, "_ ::") && !ends_with(it.before, "::");
+        let paths = block.iter().filter(starts_path);
         let mut used = paths.map(|it| it.token().text).filter(|name| names.is_crate(index, name));
         if let Some(name) = used.find(|name| all.iter().any(|places| declares(places, name))) {
             bail!(
@@ -46,11 +44,9 @@ fn is_outer_glob(place: &Place) -> bool {
 /// Whether `name` may be bound here: as an item, an import or a type parameter.
 fn declares(places: &[Place], name: &str) -> bool {
     places.iter().filter(|place| place.token().is(name)).any(|place| {
-        let is_used = place
-            .rest
-            .get(1)
-            .is_some_and(|it| it.is("::") || it.is("!") || it.text.starts_with('('));
+        let next = place.rest.get(1).map_or("", |it| it.text);
+        let is_used = next == "::" || next == "!" || next.starts_with('(');
         let others = [".", "let", "mut", "extern crate", "extern crate _ as"];
-        !is_used && !others.iter().any(|before| tokens::ends_with(place.before, before))
+        !is_used && !others.iter().any(|before| ends_with(place.before, before))
     })
 }

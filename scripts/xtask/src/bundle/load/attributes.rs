@@ -1,14 +1,14 @@
 //! Removes what `#[cfg]` and `#[test]` turn off, and the attributes that would do harm in a bundle.
 //! Outside the problem's own package, doc comments go too.
 
-use super::extents::extents;
+use super::extents::Extents;
 use crate::bundle::cfg::{split, Cfgs};
 use crate::bundle::krate::Crate;
 use crate::source::tokens::{self, attribute, attributes_before, extent, starts_with};
 use crate::source::tokens::{Attribute, Kind, Place, Token};
 use crate::source::{comments::Comments, Edits, Text};
 use anyhow::Result;
-use std::{cell::LazyCell, collections::HashMap, ops::Range};
+use std::{cell::LazyCell, ops::Range};
 
 /// Stricter lint levels would spread to other crates, or fail on an older or newer compiler.
 const STRICTER: &str = "deny forbid warn";
@@ -17,7 +17,7 @@ const FOR_READERS: &str = "doc allow expect must_use deprecated rustfmt clippy d
 pub fn evaluate(text: &Text, cfgs: Cfgs, krate: &Crate) -> Result<Edits> {
     let tokens = tokens::parse(text)?;
     let places = tokens::places(&tokens);
-    let (comments, extents) = (Comments::new(text, &places), LazyCell::new(|| extents(text)));
+    let (comments, extents) = (Comments::new(text, &places), LazyCell::new(|| Extents::new(text)));
     let mut edits = Edits::default();
     for place in places.iter().filter(|place| place.argument_of.is_none()) {
         if place.token().kind == Kind::DocComment && !krate.is_home {
@@ -81,17 +81,13 @@ fn is_unwanted(content: &[Token], is_own: bool) -> bool {
 }
 
 /// What an inactive attribute turns off. Where that is not known, it stays for the compiler.
-fn owner(
-    place: &Place,
-    attribute: &Attribute,
-    extents: &HashMap<usize, usize>,
-) -> Option<Range<usize>> {
+fn owner(place: &Place, attribute: &Attribute, extents: &Extents) -> Option<Range<usize>> {
     if attribute.is_inner {
         let rest = &place.rest[attribute.tokens.len()..];
         return (!rest.is_empty()).then(|| extent(rest));
     }
     let first = place.before.get(attributes_before(place.before).1).unwrap_or(place.token());
-    let end = *extents.get(&first.range.start)?;
+    let end = *extents.0.get(&first.range.start)?;
     let comma = place.rest.iter().find(|next| next.range.start >= end).filter(|next| next.is(","));
     Some(first.range.start..comma.map_or(end, |comma| comma.range.end))
 }

@@ -30,10 +30,8 @@ fn visit(tokens: &[Token], cfgs: Cfgs, edits: &mut Edits) {
         let Some(("cfg_if", branches)) = invocation(rest) else { continue };
         let path = if ends_with(before, "cfg_if ::") { 2 } else { 0 };
         let (before, call) = tokens.split_at(before.len() - path);
-        if !branches.is_block()
-            || ends_with(before, "::")
-            || !attributes_before(before).0.is_empty()
-        {
+        let is_bare = !ends_with(before, "::") && attributes_before(before).0.is_empty();
+        if !branches.is_block() || !is_bare {
             continue;
         }
         let Range { start, end } = tokens::extent(&call[..path + 3]);

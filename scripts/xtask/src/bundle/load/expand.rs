@@ -3,7 +3,7 @@
 //! It knows the fragments whose length is plain to see. With any other it gives up, and then the
 //! compiler reports the module whose file is missing.
 
-use crate::source::tokens::{self, extent, Kind, Token};
+use crate::source::tokens::{self, extent, Kind, Token, Tokens};
 use crate::source::{Edits, Text};
 use anyhow::Result;
 use std::{collections::HashMap, ops::Range};
@@ -25,13 +25,12 @@ pub fn expand(rules: &Text, mut call: Text) -> Result<Option<Text>> {
     for rule in tokens[0].inner.split(|token| token.is(";")) {
         let [pattern, _, _, body] = rule else { break };
         let mut matcher = Matcher::default();
-        let rest = matcher.sequence(&pattern.inner, &arguments.inner, &[]);
+        let rest = matcher.sequence(&pattern.inner, &arguments.inner);
         if matcher.gave_up {
             break;
         } else if rest.is_some_and(<[Token]>::is_empty) {
-            return Ok(Some(
-                Transcriber { rules, call, bindings: matcher.bindings }.group(body, &[]),
-            ));
+            let transcriber = Transcriber { rules, call, bindings: matcher.bindings };
+            return Ok(Some(transcriber.group(body, &[])));
         }
     }
     Ok(None)
@@ -40,12 +39,12 @@ pub fn expand(rules: &Text, mut call: Text) -> Result<Option<Text>> {
 /// `$(inner) separator operator`
 struct Repetition<'a> {
     inner: &'a Token<'a>,
-    separator: &'a [Token<'a>],
+    separator: Tokens<'a>,
     operator: &'a Token<'a>,
 }
 
 /// The repetition that `tokens` starts with, and the tokens after it.
-fn repetition<'a>(tokens: &'a [Token<'a>]) -> Option<(Repetition<'a>, &'a [Token<'a>])> {
+fn repetition<'a>(tokens: Tokens<'a>) -> Option<(Repetition<'a>, Tokens<'a>)> {
     let [dollar, inner, rest @ ..] = tokens else { return None };
     (dollar.is("$") && inner.is_group()).then_some(())?;
     let end = rest.iter().position(|token| ["*", "+", "?"].contains(&token.text))?;
@@ -55,30 +54,27 @@ fn repetition<'a>(tokens: &'a [Token<'a>]) -> Option<(Repetition<'a>, &'a [Token
 #[derive(Default)]
 struct Matcher<'a> {
     bindings: Bindings<'a>,
+    /// The turn of each repetition that is being matched.
+    turns: Vec<usize>,
     gave_up: bool,
 }
 
 impl<'a> Matcher<'a> {
     /// Matches the start of `input`, and returns the rest of it.
-    fn sequence(
-        &mut self,
-        mut pattern: &'a [Token<'a>],
-        mut input: &'a [Token<'a>],
-        turns: &[usize],
-    ) -> Option<&'a [Token<'a>]> {
+    fn sequence(&mut self, mut pattern: Tokens<'a>, mut input: Tokens<'a>) -> Option<Tokens<'a>> {
         while let [first, after @ ..] = pattern {
             (pattern, input) = if let Some((repeated, after)) = repetition(pattern) {
-                (after, self.repeat(&repeated, input, turns)?)
+                (after, self.repeat(&repeated, input)?)
             } else if let (Kind::Variable, [_, fragment, after @ ..]) = (first.kind, after) {
                 let (taken, rest) = input.split_at(self.length_of(fragment.text, input)?);
                 let bytes = if taken.is_empty() { 0..0 } else { extent(taken) };
-                self.bindings.insert((first.text, turns.to_vec()), bytes);
+                self.bindings.insert((first.text, self.turns.clone()), bytes);
                 (after, rest)
             } else {
                 let (next, rest) =
                     input.split_first().filter(|(next, _)| next.kind == first.kind)?;
                 let is_same = match first.is_group() {
-                    true => self.sequence(&first.inner, &next.inner, turns)?.is_empty(),
+                    true => self.sequence(&first.inner, &next.inner)?.is_empty(),
                     false => first.is(next.text),
                 };
                 is_same.then_some((after, rest))?
@@ -87,18 +83,15 @@ impl<'a> Matcher<'a> {
         Some(input)
     }
 
-    fn repeat(
-        &mut self,
-        repeated: &Repetition<'a>,
-        mut input: &'a [Token<'a>],
-        turns: &[usize],
-    ) -> Option<&'a [Token<'a>]> {
+    fn repeat(&mut self, repeated: &Repetition<'a>, mut input: Tokens<'a>) -> Option<Tokens<'a>> {
         let mut count = 0;
         while !(input.is_empty() || count == 1 && repeated.operator.is("?")) {
-            let (turn, before) = ([turns, &[count]].concat(), self.bindings.clone());
-            let separator = if count == 0 { &[] } else { repeated.separator };
-            let next = self.sequence(separator, input, turns);
-            match next.and_then(|next| self.sequence(&repeated.inner.inner, next, &turn)) {
+            let before = self.bindings.clone();
+            let next = self.sequence(if count == 0 { &[] } else { repeated.separator }, input);
+            self.turns.push(count);
+            let rest = next.and_then(|next| self.sequence(&repeated.inner.inner, next));
+            self.turns.pop();
+            match rest {
                 Some(rest) if rest.len() < input.len() => (input, count) = (rest, count + 1),
                 _ => {
                     self.bindings = before;

@@ -4,20 +4,16 @@ use std::collections::HashMap;
 use syn::{spanned::Spanned, visit, visit::Visit};
 
 /// The end of each item, statement, arm, field and variant, by the start of its attributes.
-///
-/// There are none if the file does not parse. Then nothing is removed,
-/// and the compiler reports the error.
-pub fn extents(text: &str) -> HashMap<usize, usize> {
-    let mut extents = Extents(HashMap::new());
-    if let Ok(file) = syn::parse_str(text) {
-        extents.visit_file(&file);
-    }
-    extents.0
-}
-
-struct Extents(HashMap<usize, usize>);
+pub struct Extents(pub HashMap<usize, usize>);
 
 impl Extents {
+    /// There are none if `text` does not parse. Then nothing is removed, and rustc reports the error.
+    pub fn new(text: &str) -> Self {
+        let mut extents = Self(HashMap::new());
+        syn::parse_str(text).iter().for_each(|file| extents.visit_file(file));
+        extents
+    }
+
     fn record(&mut self, node: &impl Spanned) {
         let range = node.span().byte_range();
         self.0.entry(range.start).or_insert(range.end);

@@ -7,7 +7,7 @@
 mod system;
 mod tree;
 
-use super::job::{Job, Usage, PROCESS_LIMIT};
+use super::job::{Job, Limits, Usage, PROCESS_LIMIT};
 use anyhow::{ensure, Context, Result};
 use process_wrap::std::CommandWrap;
 use std::fs::File;
@@ -55,9 +55,7 @@ fn run(job: &Job) -> Result<Usage> {
     let (end, elapsed, watch) = thread::scope(|scope| {
         let watcher = scope.spawn(move || watch(job, start, &events));
         // SAFETY: the wrapper is not asked to wait again, only to stop what is left of its group.
-        let end = unsafe { child.try_inner_child_mut() }
-            .context("no process")
-            .and_then(|it| Ok(it.wait4()?));
+        let end = unsafe { child.try_inner_child_mut() }.map(Wait4::wait4);
         let elapsed = start.elapsed();
         let _ = sender.send(Event::Ended);
         (end, elapsed, watcher.join().unwrap_or_default())
@@ -65,7 +63,7 @@ fn run(job: &Job) -> Result<Usage> {
     let _ = child.start_kill();
     let orphans_kb = system::stop_orphans();
 
-    let end = end?;
+    let end = end.context("there is no process to wait for")??;
     ensure!(!watch.is_interrupted, "the run was interrupted");
     let ending = (!end.status.success()).then(|| format!("it ended with {}", end.status));
     Ok(Usage {
@@ -119,15 +117,13 @@ fn watch(job: &Job, start: Instant, events: &Receiver<Event>) -> Watch {
         }
         let tree = Tree::below_this_process();
         watch.peak_kb = watch.peak_kb.max(tree.memory_kb());
+        let Limits { time_ms, memory_mb } = job.limits;
         let limits = [
             (tree.count() > PROCESS_LIMIT, format!("it ran more than {PROCESS_LIMIT} processes")),
+            (watch.peak_kb.div_ceil(1024) > memory_mb, format!("it took more than {memory_mb} MB")),
             (
-                watch.peak_kb > job.limits.memory_mb.saturating_mul(1024),
-                format!("it took more than {} MB", job.limits.memory_mb),
-            ),
-            (
-                start.elapsed().as_millis() >= job.limits.time_ms.into(),
-                format!("it took more than {} ms", job.limits.time_ms),
+                start.elapsed().as_millis() >= time_ms.into(),
+                format!("it took more than {time_ms} ms"),
             ),
             (job.flood().is_some(), "it printed too much".to_owned()),
         ];

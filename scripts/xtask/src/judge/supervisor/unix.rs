@@ -35,13 +35,8 @@ pub fn confine(command: &mut CommandWrap, limits: Limits) -> Result<Option<Strin
     };
     // SAFETY: `prepare` only makes system calls, and neither allocates nor locks.
     unsafe { command.wrap(ProcessSession).command_mut().pre_exec(prepare) };
-    let note = || {
-        format!(
-            "this system allows a stack of only {} MB, less than the memory limit",
-            allowed >> 20
-        )
-    };
-    Ok((allowed < wanted).then(note))
+    let note = format!("this system allows a stack of only {} MB", allowed >> 20);
+    Ok((allowed < wanted).then(|| note + ", less than the memory limit"))
 }
 
 /// Returns the highest peak memory among them, in kilobytes.
