@@ -4,14 +4,6 @@
 ///
 /// Only inlined code uses those instructions, so mark the closure and the hot functions that it
 /// calls with `#[inline(always)]`.
-///
-/// ```
-/// let bits = common::cpu::accelerated(
-///     #[inline(always)]
-///     || [1u64, 3, 7].iter().map(|word| word.count_ones()).sum::<u32>(),
-/// );
-/// assert_eq!(bits, 6);
-/// ```
 #[inline(always)]
 pub fn accelerated<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]

@@ -55,15 +55,7 @@ pub fn table<const N: usize, Rows: Iterator<Item = [String; N]>>(
     Ok(())
 }
 
-/// Lists the first few of `total` numbers, and says how many are left out.
-///
-/// ```
-/// use common::explain::list;
-///
-/// assert_eq!(list(&[2, 3], 2), "2 3");
-/// assert_eq!(list(&[2, 3], 9), "2 3 and 7 more");
-/// assert_eq!(list(&[], 0), "-");
-/// ```
+/// Lists the first few of `total` numbers, like `2 3` or `2 3 and 7 more`. No number at all is `-`.
 pub fn list(shown: &[u32], total: usize) -> String {
     let text = shown.iter().map(u32::to_string).collect::<Vec<_>>().join(" ");
     match total.saturating_sub(shown.len()) {

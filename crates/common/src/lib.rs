@@ -31,11 +31,7 @@
 //! Inside `run`, do not use `println!`, `stdin()` or `process::exit`. The README says what to write
 //! in their place.
 //!
-//! # The strict layer
-//!
-//! [`cli::Program`] and [`input::Field`] use the same reader and writer. They are for a program that
-//! must check its input: each number has a name and a range, and nothing is printed unless the whole
-//! input is valid. The three games are written this way.
+//! A program that must check its input, as the three games do, uses [`cli::Program`] instead.
 
 pub mod cli;
 pub mod cpu;

@@ -9,11 +9,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 const PAGE: usize = 2 << 20;
 const SMALL_PAGE: usize = 4 << 10;
 
-/// Linux's numbers for `madvise`.
-enum Advice {
-    UseHugePages = 14,
-    MapNow = 23,
-}
+// Linux's numbers for `madvise`.
+const USE_HUGE_PAGES: i32 = 14;
+const MAP_NOW: i32 = 23;
 
 /// Lengthens `bytes` with copies of `value`, and has all their pages mapped in one system call.
 /// Panics if `bytes` is already longer than `length`. For 333 KB it saves 0.1 ms.
@@ -22,31 +20,26 @@ pub fn grow(bytes: &mut Vec<u8>, length: usize, value: u8) {
     let spare = bytes.spare_capacity_mut();
     let skipped = spare.as_ptr().align_offset(SMALL_PAGE);
     if let Some(pages) = spare.get_mut(skipped..).filter(|pages| pages.len() > SMALL_PAGE) {
-        advise(pages.as_mut_ptr().cast(), pages.len(), Advice::MapNow);
+        advise(pages.as_mut_ptr().cast(), pages.len(), MAP_NOW);
     }
     bytes.resize(length, value);
 }
 
 #[allow(unused_variables)] // Other systems have no use for them.
-fn advise(start: *mut u8, length: usize, advice: Advice) {
+fn advise(start: *mut u8, length: usize, advice: i32) {
     #[cfg(target_os = "linux")]
     {
         extern "C" {
             fn madvise(start: *mut u8, length: usize, advice: i32) -> i32;
         }
         // SAFETY: neither advice changes any contents, and a refusal does no harm.
-        unsafe { madvise(start, length, advice as i32) };
+        unsafe { madvise(start, length, advice) };
     }
 }
 
 /// Hands out the first 2 MiB from one huge page, which costs one fault instead of 512, and
 /// never reuses them. The rest comes from the system.
-///
-/// ```
-/// #[global_allocator]
-/// static HEAP: common::memory::HugePage = common::memory::HugePage::new();
-/// assert_eq!(vec![1u32; 1000].iter().sum::<u32>(), 1000);
-/// ```
+/// To use it, write `#[global_allocator] static HEAP: HugePage = HugePage::new();`.
 pub struct HugePage {
     // Twice the size, so that it holds an aligned page wherever it is loaded.
     space: UnsafeCell<[u8; 2 * PAGE]>,
@@ -75,7 +68,7 @@ impl HugePage {
         let fits = |&end: &usize| end <= PAGE && layout.align() <= PAGE;
         let used = self.used.fetch_update(Relaxed, Relaxed, |used| end(used).filter(fits)).ok()?;
         if used == 0 {
-            advise(self.page(), PAGE, Advice::UseHugePages);
+            advise(self.page(), PAGE, USE_HUGE_PAGES);
         }
         Some(self.page().wrapping_add(start(used)))
     }

@@ -111,7 +111,7 @@ impl Ahead {
         let (text, ends) = (cursor.with_margins(), &mut self.ends[1..]);
         let found = accelerated(
             #[inline(always)]
-            || ends::collect(text, length, ends, |end, _| (position + end) as u32).count,
+            || ends::collect(text, length, ends, |end, _| (position + end) as u32).0,
         );
         self.values.clear();
         (self.ends[0], self.next, self.count) = (position as u32, 1, 1 + found);

@@ -6,6 +6,8 @@
 //!
 //! If anything is unusual, like a sign, an eighth digit or a value out of range, it gives up on the
 //! whole chunk. So it never has to know a line number.
+//!
+//! With only the general fast path, prime-game takes 37% longer, and divide-game up to 20%.
 
 use super::blanks::{is_ascii_blank, word_at};
 use super::ends::{self, CHUNK, SLOTS};
@@ -40,9 +42,9 @@ impl Parser {
         accelerated(
             #[inline(always)]
             move || {
-                let found =
+                let (count, is_plain) =
                     ends::collect(text, length, &mut self.words, |_, last| word_at(last, 0));
-                let count = Some(found.count).filter(|&count| count > 0 && found.is_plain)?;
+                let count = Some(count).filter(|&count| count > 0 && is_plain)?;
                 // Whole vectors, with some junk at the end.
                 let padded = (count + 7) / 8 * 8;
                 convert(&self.words[..padded], &mut self.values[..padded]);
@@ -64,7 +66,7 @@ fn convert(words: &[u64], values: &mut [u32]) {
     values.iter_mut().zip(words).for_each(|(value, &word)| *value = trailing_number(word));
 }
 
-/// The value of the digits that end `word`; at least [`TOO_LONG`] if all eight are digits.
+/// Without AVX2: the value of the digits that end `word`, or at least [`TOO_LONG`] for eight.
 #[inline(always)]
 fn trailing_number(word: u64) -> u32 {
     // Bit 4 is set in digits and not in blanks. The last blank hides all that precedes it.

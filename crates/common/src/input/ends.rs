@@ -12,13 +12,8 @@ pub const SLOTS: usize = CHUNK / 2 + STRIDE;
 /// Tokens taken from a block between two checks. A block holds about nine of six digits.
 const STRIDE: usize = 10;
 
-pub struct Found {
-    pub count: usize,
-    /// Whether the chunk has only digits and blanks.
-    pub is_plain: bool,
-}
-
-/// Fills a slot for each token of `text` whose blank lies within `length` bytes.
+/// Fills a slot for each token of `text` whose blank lies within `length` bytes. Returns how
+/// many there are, and whether the chunk has only digits and blanks.
 ///
 /// `text` has its margins, `length` is at most a [`CHUNK`], and there are [`SLOTS`] slots. `take`
 /// gets the offset of a token's end, and the eight bytes before it.
@@ -28,7 +23,7 @@ pub fn collect<T>(
     length: usize,
     slots: &mut [T],
     take: impl Fn(usize, &[u8]) -> T,
-) -> Found {
+) -> (usize, bool) {
     // A pass of its own, so that the loop below never waits for a mask.
     let (mut masks, mut carry) = ([0; CHUNK / BLOCK + 1], 0);
     let masks = &mut masks[..=length / BLOCK];
@@ -56,5 +51,5 @@ pub fn collect<T>(
             next += STRIDE;
         }
     }
-    Found { count, is_plain }
+    (count, is_plain)
 }

@@ -106,7 +106,7 @@ impl<R: Read> Reader<R> {
             }
             scanner.token(true)?;
             let leftover =
-                (!scanner.found_the_end()).then(|| scanner.instead_of("the end of the input"));
+                scanner.token.first().map(|_| scanner.instead_of("the end of the input"));
             // The rest still counts towards the size limit.
             while let length @ 1.. = scanner.cursor.fill(1)?.len() {
                 scanner.cursor.advance(length);

@@ -9,7 +9,7 @@ pub struct Scanner<R> {
     pub cursor: Cursor<R>,
     pub window: Window,
     /// The last token: the characters between two blanks. It is empty at the end of the input.
-    token: Vec<u8>,
+    pub token: Vec<u8>,
     /// The line of a Ctrl-Z that stood before it.
     ctrl_z_line: Option<usize>,
     /// Where `has_more` last saw a token start, plus 1.
@@ -66,10 +66,6 @@ impl<R: Read> Scanner<R> {
             expected,
             &found(&self.token),
         )
-    }
-
-    pub fn found_the_end(&self) -> bool {
-        self.token.is_empty()
     }
 
     /// Reads the next token if the window has all of it, and `make` accepts it.

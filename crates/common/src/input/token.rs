@@ -49,7 +49,7 @@ impl FromToken for Vec<u8> {
     }
 }
 
-// Each macro has a module of its own, which a bundle loses if it does not need it.
+// Each macro has a module of its own, which a bundle loses if the program never calls `read`.
 mod integers {
     use crate::input::integer::long_integer;
 
@@ -100,15 +100,10 @@ mod texts {
         f64: "a number", |token| token.parse().ok();
         char: "one character", |token| token.parse().ok(), char::from;
         String: "a word in UTF-8", |token| Some(token.to_owned());
-        Vec<char>: "a word in UTF-8", |token| Some(super::characters(token));
-    }
-}
-
-#[inline(always)]
-fn characters(word: &str) -> Vec<char> {
-    // Bytes have a known count, so their loop allocates once and is vectorised.
-    match word.is_ascii() {
-        true => word.bytes().map(char::from).collect(),
-        false => word.chars().collect(),
+        Vec<char>: "a word in UTF-8", |token| Some(match token.is_ascii() {
+            // Bytes have a known count, so their loop allocates once and is vectorised.
+            true => token.bytes().map(char::from).collect(),
+            false => token.chars().collect(),
+        });
     }
 }

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 const ANY: Field = Field::new("a number", 0, u32::MAX);
 const MARKS: &[&[u8]] = &[b"", b"\xff\xfe", b"\xfe\xff"];
 const GAPS: &[&str] = &[" ", "\n", "\r\n", "\r", "\t", "  \n\n", "\x0b", "\x0c"];
-const ODDITIES: &[&str] = &[
+const SURPRISES: &[&str] = &[
     "\u{a0}",
     "\u{3000}",
     "\u{200b}",
@@ -31,7 +31,7 @@ fn text(tokens: usize) -> impl Strategy<Value = String> {
         1 => 13..14u64,
         2 => 10_000_000..5_000_000_000u64,
     ];
-    let gap = prop_oneof![300 => select(GAPS), 1 => select(ODDITIES)];
+    let gap = prop_oneof![300 => select(GAPS), 1 => select(SURPRISES)];
     vec((number, gap), 0..tokens)
         .prop_map(|all| all.iter().map(|(n, gap)| format!("{n}{gap}")).collect())
 }
@@ -67,8 +67,8 @@ proptest! {
 #[test]
 fn agrees_with_input_cut_at_every_position() {
     let clean = "1 22 333\r\n4444\r55555\n666666\t7777777 0 ".repeat(4);
-    for oddity in ODDITIES.iter().chain(&["", "13 ", "88888888 ", "100000001 "]) {
-        let text = format!("\u{feff}{clean}{oddity}{clean}");
+    for surprise in SURPRISES.iter().chain(&["", "13 ", "88888888 ", "100000001 "]) {
+        let text = format!("\u{feff}{clean}{surprise}{clean}");
         let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
         for bytes in [text.as_bytes(), &utf16] {
             for cut in 1..bytes.len() {
