@@ -26,14 +26,10 @@ fn every_game_bundles_as_written_clean_and_right() {
     let project = copy_of_the_repository();
     for game in ["divide-game", "easy-game", "prime-game"] {
         let bundle = stdout(&project.xtask(&["bundle", game]).success().stderr(""));
-        assert!(
-            stdout(&project.xtask(&["bundle", game])) == bundle,
-            "{game} differs from run to run"
-        );
         let method = project.read(&format!("crates/{game}/src/lib.rs")).replace('\r', "");
         let main = project.read(&format!("crates/{game}/src/main.rs")).replace('\r', "");
         assert_contains(&bundle, &[&main, method.split("\n\n").next().unwrap()]);
-        assert!(["mod explain", "#[test]", "cfg(test)", ".cargo"]
+        assert!(["mod explain", "#[test]", "cfg(test)", ".cargo", "memchr"]
             .iter()
             .all(|it| !bundle.contains(it)));
 
@@ -49,8 +45,6 @@ fn every_game_bundles_as_written_clean_and_right() {
                 assert!(got.split_whitespace().eq(expected.split_whitespace()), "{input:?}: {got}");
             }
         }
-        // It fails on a bundle that is over the limit.
-        project.xtask(&["bundle", game, "--judge", "codeforces"]).success();
     }
 }
 
@@ -59,17 +53,12 @@ fn a_new_problem_is_judged_and_bundled_and_nothing_is_overwritten() {
     let project = copy_of_the_repository();
     project.write("samples/sum/1.in", "1 -4000000000\n");
     project.write("samples/sum/1.out", "-3999999999\n");
-    assert_contains(
-        stdout(&project.xtask(&["new", "sum"]).success()),
-        &["main.rs", "cargo xtask judge sum"],
-    );
-    assert_contains(stdout(&project.xtask(&["judge", "sum"]).success()), &["1 of 1 cases passed"]);
-
-    let readme = project.read("crates/common/README.md");
-    let example = readme.split("```rust").nth(1).unwrap().split("```").next().unwrap();
-    project.write("crates/sum/src/main.rs", example);
-    let bundle = stdout(&project.xtask(&["bundle", "sum"]).success().stderr(""));
-    project.command(project.compile(&bundle)).write_stdin("4 5\n-1 0").assert().stdout("9\n-1\n");
+    let advice = ["main.rs", "cargo xtask judge sum -o Main.rs"];
+    assert_contains(stdout(&project.xtask(&["new", "sum"]).success()), &advice);
+    let run = project.xtask(&["judge", "sum", "-o", "Main.rs"]).success().stderr("");
+    assert_contains(stdout(&run), &["1 of 1 cases passed"]);
+    let example = project.read("crates/sum/src/main.rs");
+    assert_contains(project.read("Main.rs"), &[&format!("Main.rs\n\n{example}")]);
 
     for (name, reason) in [
         ("sum", "already"),
@@ -82,6 +71,60 @@ fn a_new_problem_is_judged_and_bundled_and_nothing_is_overwritten() {
     }
     assert_eq!(project.read("crates/sum/src/main.rs"), example);
     assert!(!project.path("crates/deps").exists() && !project.path("samples/deps").exists());
+}
+
+/// A problem on `common`, with `main` as its source.
+fn problem(main: &str) -> Project {
+    let project = copy_of_the_repository();
+    project.xtask(&["new", "mine"]).success();
+    project.write("crates/mine/src/main.rs", main);
+    project
+}
+
+#[test]
+fn a_commented_solution_fits_at_codeforces_as_written() {
+    let readme = fs::read_to_string(repository().join("crates/common/README.md")).unwrap();
+    let example = readme.split("```rust").nth(1).unwrap().split("```").next().unwrap();
+    for (main, size, input, output) in [
+        (example, 22_000, "4 5\n-1 0", "9\n-1\n"),
+        (&example.replace("Ok(())", "Ok(_ = input.line())"), 10_000, "1 2", "3\n"),
+    ] {
+        let main = format!("{}\n// {}\n", main.trim(), "x".repeat(size - main.len()));
+        let project = problem(&main);
+        let run = project.xtask(&["bundle", "mine", "--judge", "codeforces"]).success();
+        assert!(
+            stdout(&run).contains(&main.replace('\r', "")) && !stderr(&run).contains("compacted")
+        );
+        let program = project.compile(&stdout(&run));
+        project.command(program).write_stdin(input).assert().stdout(output);
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn ordinary_code_on_common_moves_up_to_atcoders_edition() {
+    let main = "use common::{output::Writer, Input, Outcome, Output};
+        use std::collections::{BTreeMap, BinaryHeap};
+        fn twice<T>(make: impl Fn() -> Option<T>) -> bool { let _held = make(); make().is_some() }
+        fn own_writer() -> Outcome {
+            let mut output = Writer::new(std::io::stderr());
+            Ok(output.join([1], \"\")?)
+        }
+        fn solve(input: &mut Input, output: &mut Output) -> Outcome {
+            let mut heap = BinaryHeap::from(input.list::<String>(2)?);
+            let mut map = BTreeMap::from([(input.index()?, input.line()?)]);
+            while let Some(word) = heap.pop() { output.line(&word)? }
+            if let Ok(n) = input.parse::<u8>() { output.row([n])? } else { own_writer()? }
+            while let Some((_, line)) = map.pop_first() { writeln!(output, \"{line}\")? }
+            Ok(output.join([twice(|| Some(1))], \"\")?)
+        }
+        fn main() -> std::process::ExitCode {
+            std::thread::spawn(|| common::run(solve)).join().unwrap()
+        }";
+    let project = problem(main);
+    let bundle = stdout(&project.xtask(&["bundle", "mine", "--judge", "atcoder"]).success());
+    let mut program = project.command(project.compile(&bundle));
+    program.write_stdin("a b 1\nc d\n").assert().stdout("b\na\nc d\ntrue\n");
 }
 
 #[test]

@@ -16,7 +16,11 @@ pub enum Libraries {
     ThirdParty,
 }
 
-pub struct Project(TempDir);
+pub struct Project {
+    root: TempDir,
+    /// Where Cargo keeps the files between source and result, if not in the project.
+    pub builds: Option<PathBuf>,
+}
 
 pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
@@ -50,7 +54,7 @@ pub fn assert_contains(text: impl AsRef<[u8]>, parts: &[&str]) {
 
 impl Project {
     pub fn empty() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self { root: tempfile::tempdir().unwrap(), builds: None }
     }
 
     pub fn new(text: &str, libraries: Libraries) -> Self {
@@ -94,7 +98,7 @@ impl Project {
     }
 
     pub fn path(&self, relative: &str) -> PathBuf {
-        self.0.path().join(relative)
+        self.root.path().join(relative)
     }
 
     pub fn read(&self, relative: &str) -> String {
@@ -108,7 +112,11 @@ impl Project {
 
     pub fn command(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
-        command.current_dir(&self.0).env_remove("CARGO_TARGET_DIR");
+        command
+            .current_dir(&self.root)
+            .env_remove("CARGO_TARGET_DIR")
+            .env_remove("CARGO_BUILD_BUILD_DIR");
+        command.envs(self.builds.iter().map(|folder| ("CARGO_BUILD_BUILD_DIR", folder)));
         command
     }
 

@@ -88,10 +88,10 @@ fn python() {
 #[test]
 fn a_missing_compiler_or_an_unknown_language_is_an_error() {
     let project = project();
-    let table = "languages.odd = { title = 'Odd', extensions = ['odd'], file = 'a', compile = ['no-such-compiler'], run = [] }";
+    let table = "languages.rare = { title = 'Rare', extensions = ['rare'], file = 'a', compile = ['no-such-compiler'], run = [] }";
     project.write("Cargo.toml", &(project.read("Cargo.toml") + table));
     for (file, message) in [
-        ("a.odd", "cannot run `no-such-compiler`, which Odd needs"),
+        ("a.rare", "cannot run `no-such-compiler`, which Rare needs"),
         ("a.go", "known extensions are rs, c, "),
     ] {
         project.write(file, "package main");
