@@ -25,8 +25,8 @@
 //! }
 //! ```
 //!
-//! [`run`] gives you a [reader](input::Reader) and a [writer](output::Writer). It flushes the output
-//! at the end. If `?` returns an error, `run` prints it, with the line of the input.
+//! [`run`] gives you a [reader](input::Reader) and a [writer](output::Writer). It flushes the
+//! output at the end. If `?` returns an error, `run` prints it, with the line of the input.
 //!
 //! Inside `run`, do not use `println!`, `stdin()` or `process::exit`. The README says what to write
 //! in their place.

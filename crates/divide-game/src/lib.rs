@@ -55,8 +55,8 @@
 //! ```
 //!
 //! The row goes on to count divisors. The second list holds, for each number, how many of its
-//! multiples by a large prime are cards. When `counts` comes to count multiples, it starts from this
-//! list, and so it needs only the passes of the small primes.
+//! multiples by a large prime are cards. When `counts` comes to count multiples, it starts from
+//! this list, and so it needs only the passes of the small primes.
 //!
 //! This sweep must be the **first** pass. The second list needs the row to hold just the cards, and
 //! every pass changes the row.

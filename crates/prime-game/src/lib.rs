@@ -6,9 +6,9 @@
 //!
 //! **One table answers both questions of a turn** (`table`): is the number prime, and has it been
 //! said? The [sieve](common::sieve) gives each prime a slot of its own. The table has two bits for
-//! each slot: `00` for not prime, `11` for a new prime, and `01` for a prime that has been said. One
-//! load gives the [`Rule`], and clearing the upper bit marks the prime as said. `table.rs` has a
-//! drawing.
+//! each slot: `00` for not prime, `11` for a new prime, and `01` for a prime that has been said.
+//! One load gives the [`Rule`], and clearing the upper bit marks the prime as said. `table.rs` has
+//! a drawing.
 //!
 //! **Only a player's three largest primes are kept** (`player`). A record only grows, so a prime
 //! that has dropped out of the three largest never returns.

@@ -45,7 +45,7 @@ pub struct Judge {
     pub names_in_scope: BTreeSet<String>,
 }
 
-/// A crate that Cargo builds: one from crates.io that a judge supplies, or one that may not be needed.
+/// A crate that Cargo builds: one that a judge supplies, or one that waits outside a bundle.
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SuppliedCrate {
@@ -72,7 +72,7 @@ pub struct Language {
     /// It is run in that folder, unless it is empty.
     #[serde(default)]
     pub compile: Vec<String>,
-    /// More arguments of `compile` for a generator or a reference. `{source}` is the folder it is in.
+    /// More arguments of `compile` for a generator or a reference. `{source}` is its folder.
     #[serde(default)]
     pub neighbours: Vec<String>,
     /// `{folder}` stands for the copy's folder, `{memory}` for the memory limit in megabytes, and

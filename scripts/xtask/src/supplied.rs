@@ -78,10 +78,11 @@ fn build(rustc: &mut Rustc, crates: &[SuppliedCrate], workspace: &Workspace) -> 
         fs::write(package.join("Cargo.toml"), manifest)?;
     }
 
-    // A crate that waits outside is already downloaded, and is never linked.
+    // A crate that waits outside is never linked, and the project's Cargo has downloaded it.
     let waits = crates[0].outside.is_some();
     let mut cargo = rustc.toolchain.cargo(if waits { "check" } else { "build" }, &workspace.folder);
-    cargo.args(waits.then_some("--offline")).args(["--release", "--target", &rustc.target]);
+    let is_offline = waits && rustc.toolchain.minor == workspace.toolchain.minor;
+    cargo.args(is_offline.then_some("--offline")).args(["--release", "--target", &rustc.target]);
     cargo.args(PROFILE.split(' ').map(|setting| format!("--config=profile.release.{setting}")));
     cargo.arg("--manifest-path").arg(package.join("Cargo.toml"));
     cargo.arg("--target-dir").arg(&target_folder).env("RUSTC", &rustc.toolchain.rustc);
@@ -92,8 +93,14 @@ fn build(rustc: &mut Rustc, crates: &[SuppliedCrate], workspace: &Workspace) -> 
     let libraries = build.success()?.artifacts.iter().filter(is_library);
     rustc.library_folders.extend(libraries.clone().flat_map(|it| &it.filenames).map(folder_of));
     for krate @ SuppliedCrate { name, version, .. } in crates {
-        let ids = [format!("#{name}@{version}"), format!("/{name}#{version}")];
-        let is_it = |it: &&Artifact| ids.iter().any(|id| it.package_id.repr.ends_with(id));
+        // Cargo has three forms of a package's id.
+        let ids = [
+            format!("#{name}@{version}$"),
+            format!("/{name}#{version}$"),
+            format!("^{name} {version} "),
+        ];
+        let is_it =
+            |it: &&Artifact| ids.iter().any(|id| format!("^{}$", it.package_id).contains(id));
         // A build script may use a second copy, compiled for this machine.
         let rank = |it: &&Artifact| it.filenames[0].as_str().matches(&rustc.target).count();
         let copy = libraries.clone().filter(is_it).max_by_key(rank);

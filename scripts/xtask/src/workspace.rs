@@ -42,8 +42,8 @@ impl Workspace {
         Ok(Self { tables: Tables::new(&metadata.workspace_metadata)?, metadata, toolchain, folder })
     }
 
-    /// Binaries of one name overwrite each other in Cargo's folder. No other run of this tool builds
-    /// one until the result is dropped.
+    /// Binaries of one name overwrite each other in Cargo's folder. No other run of this tool
+    /// builds one until the result is dropped.
     pub fn lock(&self) -> Result<fs::File> {
         fs::create_dir_all(&self.metadata.target_directory)?;
         let file = fs::File::create(self.metadata.target_directory.join("judge.lock"))?;

@@ -82,7 +82,7 @@ unsafe fn integers(text: &[u8], origin: u32, ends: &[u32], values: &mut [i64], o
     for (ends, values) in ends.chunks_exact(4).zip(values.chunks_exact_mut(4)) {
         let end = ends[3].wrapping_sub(origin) as usize;
         if ends[3] - ends[0] == 6 && ends[2] < ends[3] && is_ascii_blank(text[end - 8]) {
-            // Four tokens of one byte each, as in a grid. A 0/1 matrix is 1.9 times as fast for this.
+            // Four tokens of one byte each, as in a grid. This makes a 0/1 matrix 1.9x as fast.
             for (value, pair) in values.iter_mut().zip(text[end - 8..end].chunks_exact(2)) {
                 *value = if pair[1].is_ascii_digit() { i64::from(pair[1] - b'0') } else { other };
             }

@@ -1,6 +1,6 @@
 //! The types that a token can be read as.
 
-/// A type that can be read from one token. If it has `FromStr`, use [`parse`](super::Reader::parse).
+/// A type that can be read from one token. One with `FromStr` needs only `Reader::parse`.
 ///
 /// ```
 /// struct Answer(bool);

@@ -13,7 +13,7 @@ pub struct Window {
     text: String,
     /// The position of `text` in the input.
     start: usize,
-    /// Whether every blank in it is ASCII, and it has no control character. Only then has it tokens.
+    /// Whether its blanks are all ASCII, and it has no control character. If not, it gives no token.
     pub is_usual: bool,
     /// If it has no tokens, the position up to which it stays, so that nothing is checked twice.
     stays_until: usize,

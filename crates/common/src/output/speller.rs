@@ -1,7 +1,7 @@
 //! Turns a number into digits, four at a time from a table.
 //!
 //! itoa branches on a number's length, which a processor cannot guess, and its result has to be
-//! copied. This takes no such branch, and writes in place. With itoa, adding pairs takes 10% longer.
+//! copied. This has no such branch, and writes in place. With itoa, adding pairs takes 10% longer.
 
 use std::{array::from_fn, sync::OnceLock};
 

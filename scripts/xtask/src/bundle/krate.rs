@@ -18,7 +18,7 @@ pub struct Crate {
     pub script_variables: Vec<String>,
     /// The index of each crate that it uses, by the name it uses.
     pub externs: BTreeMap<String, usize>,
-    /// The crates that it uses and Cargo builds, by the name it uses, with the features it asks for.
+    /// The crates that it uses and Cargo builds, by the name it uses, and the features it wants.
     pub supplied: BTreeMap<String, SuppliedCrate>,
     /// The packages that lead to it from the binary, like `app -> rand -> libc`.
     pub chain: String,

@@ -9,7 +9,7 @@ use std::{collections::BTreeSet, fs, path::Path};
 use toml::{Table, Value};
 
 /// The lints that appear here but do not stop Cargo. Those are the lints in other people's crates
-/// and their macros, the lints of later editions, and the errors that `[lints]` turns into warnings.
+/// and their macros, those of later editions, and the errors that `[lints]` turns into warnings.
 pub fn hidden(compilation: &Compilation, text: &Text, program: &Program) -> Result<Vec<String>> {
     let Program { crates, rustc, .. } = program;
     let softened = crates.iter().map(|it| at_level("warn", it)).collect::<Result<Vec<_>>>()?;

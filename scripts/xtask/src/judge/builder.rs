@@ -49,7 +49,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Writes what `bundle` would. That is the `judged` bundle, unless it was made for another system.
+    /// Writes what `bundle` would. That is the `judged` bundle, unless that is for another system.
     pub fn save(&self, judged: &Bundle, file: &Path) -> Result<()> {
         let local = self.local_judge();
         if (&local.target, &local.flags) == (&self.judge.target, &self.judge.flags) {
@@ -64,8 +64,8 @@ impl<'a> Builder<'a> {
         let mut bundle = bundle(self.problem, self.local_judge(), Purpose::Run)?;
         bundle.notes.iter().for_each(print::aside);
         if let Some(rustc) = &self.options.rustc {
-            bundle
-                .compile_with(bundle.rustc.toolchain.with_rustc(rustc)?, self.problem.workspace)?;
+            let toolchain = bundle.rustc.toolchain.with_rustc(rustc)?;
+            bundle.compile_with(toolchain, self.problem.workspace)?;
         }
         let file = bundle.compilation.executable();
         Ok(Contestant::program(&file, Source::Bundle(Box::new(bundle)), None))
@@ -86,7 +86,7 @@ impl<'a> Builder<'a> {
         Ok(Contestant::program(&copy, Source::Unknown, Some(folder)))
     }
 
-    /// A file whose extension is not known is tried as Rust. Only a helper sees the files beside it.
+    /// A file whose extension is not known is tried as Rust. Only a helper sees its neighbours.
     fn file(&self, path: &Path, is_helper: bool) -> Result<Contestant<'a>> {
         let code = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
         if let Some(language) = self.language(path) {
@@ -129,7 +129,7 @@ impl<'a> Builder<'a> {
         judge
     }
 
-    /// On Windows, the flag that links a program with the judge's stack. It would have 1 MB without.
+    /// On Windows, the flag that links a program with the judge's stack. It has 1 MB without.
     fn stack_flag(&self) -> Option<String> {
         let memory_mb = self.options.memory_limit.unwrap_or(self.problem.settings.memory_limit_mb);
         // Some linkers take no more than 2 GB.
@@ -162,13 +162,9 @@ fn in_language<'a>(language: &'a Language, path: &Path, is_helper: bool) -> Resu
     let (original, copy) = (path::absolute(path)?, format!("{{folder}}/{}", language.file));
     let beside = folder_of(&original).display().to_string();
     let fill = |word: &String| word.replace("{folder}", &place).replace("{source}", &beside);
-    let mut compile = language.compile.clone();
-    compile.extend_from_slice(if is_helper && !compile.is_empty() {
-        &language.neighbours
-    } else {
-        &[]
-    });
-    if let [compiler, arguments @ ..] = &Vec::from_iter(compile.iter().map(fill))[..] {
+    let more = language.neighbours.iter().filter(|_| is_helper && !language.compile.is_empty());
+    let compile = Vec::from_iter(language.compile.iter().chain(more).map(fill));
+    if let [compiler, arguments @ ..] = &compile[..] {
         let missing = format!(
             "cannot run `{compiler}`, which {} needs; install it, or give the right command in \
              [workspace.metadata.languages]",
@@ -186,10 +182,6 @@ fn in_language<'a>(language: &'a Language, path: &Path, is_helper: bool) -> Resu
         true => original.display().to_string(),
         false => fill(word),
     });
-    Ok(Contestant {
-        command: run.collect(),
-        language: Some(language),
-        source,
-        _folder: Some(folder),
-    })
+    let (command, language) = (run.collect(), Some(language));
+    Ok(Contestant { command, language, source, _folder: Some(folder) })
 }

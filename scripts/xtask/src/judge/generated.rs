@@ -64,21 +64,22 @@ fn may_hide_a_test(items: &[Item]) -> bool {
 /// Runs those tests, which write their cases to `folder`.
 pub fn export(problem: &Problem, targets: &[&Target], folder: &Path) -> Result<()> {
     let (workspace, package) = (problem.workspace, folder_of(&problem.package.manifest_path));
-    let cargo = |task: &str| workspace.toolchain.cargo(task, &workspace.folder);
     let run = |it: &mut Command| stdout_of(it.args(["--ignored", TEST]).env("JUDGE_CASES", folder));
     let choice = targets.iter().map(|it| match it.kind[0].to_string().as_str() {
         kind @ ("bin" | "test" | "example" | "bench") => format!("--{kind}={}", it.name),
         _ => "--lib".to_owned(),
     });
+    let mut test = workspace.toolchain.cargo("test", &workspace.folder);
     let (_lock, flag) = (workspace.lock()?, package_flag(problem.package));
     fs::create_dir_all(folder)?;
-    let Err(error) = run(cargo("test").args(choice).args([&flag, "--quiet", "--"])) else {
+    let Err(error) = run(test.args(choice).args([&flag, "--quiet", "--"])) else {
         return Ok(());
     };
 
     // For a test in `tests/`, Cargo builds every binary. So an unfinished one may be the cause.
     let flags = [&flag, "--tests", "--profile=test", "--keep-going"];
-    let build = Build::run(cargo("build").args(flags), &[])?;
+    let toolchain = workspace.toolchain.at_least(74, "passing over an unfinished binary")?;
+    let build = Build::run(toolchain.cargo("build", &workspace.folder).args(flags), &[])?;
     ensure!(build.success().is_err_and(|it| it.is::<DoesNotCompile>()), error);
     for Target { name, src_path, kind, .. } in targets {
         let mut tests = build.artifacts.iter().filter(|it| it.profile.test);

@@ -44,7 +44,7 @@ impl Trial<'_> {
         Ok(())
     }
 
-    /// Generates a few cases at a time in `folder`, so that a failure shows early. Returns them all.
+    /// Generates a few cases at a time in `folder`, so that a failure shows early. Returns all.
     pub fn stress(&mut self, generator: &str, folder: &Path) -> Result<Vec<Case>> {
         let (total, reference) =
             (self.builder.options.seeds, self.builder.options.reference.as_deref());

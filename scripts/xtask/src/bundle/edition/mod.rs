@@ -107,7 +107,7 @@ fn move_up(
     Err(old.crates[text.crate_at(0)].refusal(format!("rustc's fixes for edition {new} do not end")))
 }
 
-/// Moves up what [`migrate`] has left: the whole `text` if it was linked in an `old` edition, or else
+/// Moves up what [`migrate`] has left: all of `text` if it was linked in an `old` edition, or else
 /// what an older crate's macros expand to in other crates. Then fails if a hazard is still there.
 pub fn finish(text: &mut Text, mut found: Vec<Hazard>, old: &Program, new: &Program) -> Result<()> {
     let Program { crates, rustc, .. } = new;

@@ -89,12 +89,12 @@ impl<'a> Gatherer<'a> {
 
     /// Takes the judge's version of the first crate that has one, on the way to the culprit.
     fn replace(&mut self, error: Error) -> Result<()> {
-        let chain = error.downcast_ref().map_or("", |it: &Culprit| &it.chain);
-        let is_cause =
-            |&it: &usize| chain.split(" -> ").any(|name| self.all[it].package.name == name);
-        let mut causes = self.inlined.iter().copied().filter(is_cause);
-        let cause =
-            causes.find_map(|it| Some(it).zip(offer::listed(&self.all[it], &self.rustc.judge)));
+        let chain = error.downcast_ref().map(|it: &Culprit| format!("{} ", it.chain));
+        let leads_there =
+            |it: &Crate| chain.iter().any(|all| all.starts_with(&format!("{} ", it.chain)));
+        let mut causes =
+            (0..).zip(&self.all).filter(|(at, it)| leads_there(it) && !self.replaced.contains(at));
+        let cause = causes.find_map(|(at, it)| Some(at).zip(offer::listed(it, &self.rustc.judge)));
         let Some((index, SuppliedCrate { version, .. })) = cause else { return Err(error) };
         let (krate, judge, reason) = (&self.all[index], &self.rustc.judge.name, error.root_cause());
         print::aside(format!(

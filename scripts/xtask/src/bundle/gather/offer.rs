@@ -1,4 +1,4 @@
-//! The copies of a crate that can stay out of the bundle: the judge's, or the one that Cargo builds.
+//! The copies of a crate that can stay out of the bundle: the judge's, or one that Cargo builds.
 
 use crate::bundle::{krate::Crate, program::OUTSIDE};
 use crate::settings::{Judge, SuppliedCrate};

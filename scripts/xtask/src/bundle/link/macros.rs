@@ -11,7 +11,7 @@ use crate::source::{Edits, Text};
 /// Starts the name of the module that imports a macro. There, its name can mean nothing else.
 pub const EXPORT: &str = "exported_macro_";
 
-/// The macros that are in scope everywhere. Another macro of such a name changes a program silently.
+/// The macros that are in scope everywhere. Another of such a name changes a program silently.
 pub const STD_MACROS: &str = "assert assert_eq assert_ne cfg column compile_error concat dbg \
     debug_assert debug_assert_eq debug_assert_ne env eprint eprintln file format format_args \
     include include_bytes include_str line matches module_path option_env panic print println \

@@ -1,7 +1,9 @@
 //! What the new modules are called, and what each crate's glob brings into scope.
 
 use super::macros::{self, is_like_an_attribute, STD_MACROS};
-use crate::source::tokens::{self, attributes_before, starts_with, Attribute, Place, Token};
+use crate::source::tokens::{
+    self, attributes_before, ends_with, starts_with, Attribute, Place, Token,
+};
 use crate::{bundle::krate::Crate, settings::SuppliedCrate};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -125,31 +127,27 @@ impl Names {
             let is_listed =
                 |name: &str| list.is_none_or(|it| it.inner.iter().any(|it| it.is(name)));
             let mut offered = Vec::from_iter(used.into_iter().flat_map(|&used| exports(used)));
-            let hands_on =
-                |&&used: &&usize| all[used].iter().any(|it| starts_with(it.rest, "pub use"));
-            let inlined =
-                used.filter(hands_on).map(|&used| format!("super::{}", self.modules[used]));
-            if let Some(source) =
-                inlined.or(krate.supplied.get(name).map(|it| format!("::{}", it.library())))
-            {
+            let hands_on = |of: usize| all[of].iter().any(|it| starts_with(it.rest, "pub use"));
+            let source = match used {
+                Some(&used) => hands_on(used).then(|| format!("super::{}", self.modules[used])),
+                None => krate.supplied.get(name).map(|it| format!("::{}", it.library())),
+            };
+            if let Some(source) = source {
                 // The compiler will name any other macro that is missing, but not these.
-                let unknown =
-                    STD_MACROS.split(' ').filter(|name| offered.iter().all(|it| it.0 != *name));
-                let guesses = Vec::from_iter(
-                    unknown.map(|name| (name.to_owned(), format!("{source}::{name}"))),
-                );
-                offered.extend(guesses);
+                let mut unknown = Vec::from_iter(STD_MACROS.split(' '));
+                unknown.retain(|name| offered.iter().all(|it| it.0 != *name));
+                offered
+                    .extend(unknown.iter().map(|it| (it.to_string(), format!("{source}::{it}"))));
                 sources.push(source);
             }
             macros.extend(offered.into_iter().filter(|it| is_listed(&it.0)));
         }
         // A definition at the root hides an imported macro from there on, and would clash with a glob.
-        macros.retain(|(name, _)| {
-            let first = places.iter().find(|place| place.token().is(name));
-            !first.is_some_and(|it| {
-                it.before.as_ptr() == root.as_ptr() && tokens::ends_with(it.before, "macro_rules !")
-            })
-        });
+        let defines = |it: &Place| {
+            it.before.as_ptr() == root.as_ptr() && ends_with(it.before, "macro_rules !")
+        };
+        macros
+            .retain(|(name, _)| !places.iter().find(|it| it.token().is(name)).is_some_and(defines));
         self.crates.push(names);
         let import = |(name, path): (String, String)| (name, format!("{MACRO_IMPORT}{path};"));
         self.macros.push(macros.into_iter().map(import).collect());

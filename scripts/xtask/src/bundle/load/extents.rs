@@ -7,7 +7,7 @@ use syn::{spanned::Spanned, visit, visit::Visit};
 pub struct Extents(pub HashMap<usize, usize>);
 
 impl Extents {
-    /// There are none if `text` does not parse. Then nothing is removed, and rustc reports the error.
+    /// There are none if `text` does not parse. Then nothing is removed, and rustc reports why.
     pub fn new(text: &str) -> Self {
         let mut extents = Self(HashMap::new());
         syn::parse_str(text).iter().for_each(|file| extents.visit_file(file));

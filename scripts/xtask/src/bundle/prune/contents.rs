@@ -40,7 +40,7 @@ pub struct Contents<'a> {
     pub acts_unnamed: bool,
     /// It has an import or a macro that other modules may use.
     pub offers_names: bool,
-    /// It has a `type Name` or a `<Type as Trait>::Name`, through which an impl can be for any type.
+    /// It has a `type Name` or a `<Type as Trait>::Name`, by which an impl can be for any type.
     pub may_hide_a_type: bool,
 }
 

@@ -39,8 +39,8 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    /// Code for another operating system has only its words to go by. The same holds for `suspects`,
-    /// the words of the errors that an earlier attempt has caused.
+    /// Code for another operating system has only its words to go by. The same holds for
+    /// `suspects`, the words of the errors that an earlier attempt has caused.
     pub fn add_unseen_code(&mut self, suspects: &'a HashSet<String>) {
         let Self { nodes, contents, ref mut rules } = *self;
         if suspects.is_empty() && nodes.iter().all(|node| !node.hides_code) {
@@ -67,8 +67,8 @@ impl<'a> Analysis<'a> {
         (1..nodes.len()).for_each(|id| self.add_reach(id));
     }
 
-    /// Unseen code reaches the items that it names, and what those refer to. It may also hand a reached
-    /// type or module to any other code, so their members stay if needed code has their names.
+    /// Unseen code reaches the items that it names, and what those refer to. It may also hand such
+    /// a type or module to any other code, so their members stay if needed code has their names.
     fn add_reach(&mut self, id: usize) {
         let Self { nodes, contents, ref mut rules } = *self;
         let node = &nodes[id];

@@ -64,8 +64,8 @@ pub fn prune(text: &Text, program: &Program) -> Result<Pruned> {
         let stays = survivors::survivors(&nodes, &findings, &places, &needs);
         let smaller =
             attempt.edited(removals(&attempt, &Comments::new(&attempt, &places), &nodes, &stays));
-        // A later round finds little but the imports that only other imports used. That is not worth
-        // a run of the compiler, unless they cause a warning or hold on to a crate.
+        // A later round finds little but the imports that only other imports used. That is not
+        // worth a run of the compiler, unless they cause a warning or hold on to a crate.
         let keeps_binary = nodes.iter().zip(stays).all(|(node, stays)| stays || node.krate > 0);
         let gain = attempt.len() - smaller.len();
         let is_last = round > 0 && keeps_binary && !attempt.contains(OUTSIDE);

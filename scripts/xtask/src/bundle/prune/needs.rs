@@ -89,7 +89,7 @@ impl Analysis<'_> {
             self.add([], id);
         }
         let (has_own_alias, mut types) = (content.words.contains("type"), HashSet::new());
-        // The compiler has said which bodies reach far. But an alias or a projection can hide a type.
+        // rustc has said which bodies reach far. But an alias or a projection can hide a type.
         let is_contained = !is_opaque && !texts.iter().any(|text| text.may_hide_a_type);
         for reference in content.references.iter().filter(|_| !headers.is_empty()) {
             let owners = match headers.iter().find(|header| header.covers(reference)) {
