@@ -20,11 +20,9 @@ impl Callers {
             Self(exports.map(|(at, place)| ((at, place.rest[2].text.into()), [].into())).collect());
 
         let names: BTreeSet<String> = callers.0.keys().map(|(_, name)| name.clone()).collect();
-        let is_use = |place: &Place| {
-            names.contains(place.token().text)
-                && (starts_with(place.rest, "_ !") || starts_with(place.rest, "_ as"))
-        };
-        let uses: Vec<_> = places().filter(|(_, place)| is_use(place)).collect();
+        let is_used = |it: &Place| starts_with(it.rest, "_ !") || starts_with(it.rest, "_ as");
+        let uses: Vec<_> =
+            places().filter(|(_, it)| names.contains(it.token().text) && is_used(it)).collect();
         // One exported macro passes its callers on to those that it invokes.
         loop {
             let before = callers.0.clone();

@@ -72,11 +72,9 @@ impl Options {
             ("--rustc", self.rustc.as_deref().map(|path| path.display().to_string())),
             ("--case", Some(shown(case))),
         ];
-        let flags =
-            flags.iter().filter_map(|(flag, value)| Some([*flag, value.as_deref()?])).flatten();
-        let words =
-            ["judge", problem].into_iter().chain(self.quick.then_some("--quick")).chain(flags);
-        Ok(format!("{} {}", tool(), shell::join(words)?))
+        let flags = flags.iter().filter_map(|(flag, value)| Some([*flag, value.as_deref()?]));
+        let start = ["judge", problem].into_iter().chain(self.quick.then_some("--quick"));
+        Ok(format!("{} {}", tool(), shell::join(start.chain(flags.flatten()))?))
     }
 
     /// Whether an option is given that makes sense for only one problem.

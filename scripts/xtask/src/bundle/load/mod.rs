@@ -9,10 +9,8 @@ use super::embed::{fixed_string, start_of_std_macro};
 use super::{cfg::Cfgs, krate::Crate, save::protect};
 use crate::rustc::{DoesNotCompile, Rustc};
 use crate::source::comments::Comments;
-use crate::source::tokens::{
-    self, attributes_before, ends_with, extent, invocation, starts_with, Token,
-};
-use crate::source::{Edits, Text};
+use crate::source::tokens::{self, attributes_before, ends_with, extent, invocation, starts_with};
+use crate::source::{tokens::Token, Edits, Text};
 use crate::workspace::{folder_of, shown};
 use anyhow::{bail, ensure, Context, Result};
 pub use attributes::evaluate as evaluate_attributes;
@@ -111,12 +109,10 @@ impl Filling<'_> {
                 starts_with(it.rest, "mod _ ;") && it.rest[1].text.starts_with('$')
                     || invocation(it.rest).is_some_and(|(name, _)| declarers.contains_key(name))
             };
-            match tokens::places(&rest[3].inner).iter().any(declares) {
-                true => {
-                    declarers.insert(rest[2].text.into(), self.text.part(rest[3].range.clone()))
-                }
-                false => declarers.remove(rest[2].text),
-            };
+            let rules =
+                tokens::places(&rest[3].inner).iter().any(declares).then_some(&rest[3].range);
+            declarers.remove(rest[2].text);
+            declarers.extend(rules.map(|it| (rest[2].text.into(), self.text.part(it.clone()))));
         } else if let Some((name, arguments)) = invocation(rest).filter(|_| !scope.is_in_macro) {
             let Some(rules) = declarers.borrow().get(name).cloned() else { return Ok(()) };
             let call = self.text.part(arguments.range.clone());

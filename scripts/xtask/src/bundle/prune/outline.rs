@@ -3,7 +3,7 @@
 use crate::bundle::cfg::{conditions, is_forwarded, names_a_system, split, Cfgs};
 use crate::bundle::program::Program;
 use crate::source::tokens::{attribute, starts_with, Kind as TokenKind, Place, BUILT_IN_DERIVES};
-use crate::source::Text;
+use crate::source::{Edits, Text};
 use proc_macro2::Span;
 use std::ops::Range;
 use syn::{spanned::Spanned, Attribute, Ident, UseTree, Visibility};
@@ -62,7 +62,7 @@ pub struct Node {
 /// `None` if the program does not parse.
 pub fn outline(text: &Text, places: &[Place], program: &Program) -> Option<Vec<Node>> {
     let Program { crates, rustc, .. } = program;
-    let file: syn::File = syn::parse_str(text).ok()?;
+    let file: syn::File = syn::parse_str(&without_bodies(text, places)).ok()?;
     let cfgs = Cfgs { active: &rustc.cfgs, leaves_system: false };
     let is_own = |offset: usize| crates[text.crate_at(offset)].is_own();
     let hides = |place: &&Place| {
@@ -87,6 +87,17 @@ pub fn outline(text: &Text, places: &[Place], program: &Program) -> Option<Vec<N
         node.hides_code = node.children.is_empty() && holds_any(&node.range, &outline.hidden);
     }
     Some(outline.nodes)
+}
+
+/// Blanks out the bodies of functions. They have no nodes, and are most of the time of parsing.
+fn without_bodies(text: &Text, places: &[Place]) -> Text {
+    let mut edits = Edits::default();
+    for place in places.iter().filter(|it| starts_with(it.rest, "fn _") && it.rest[1].is_name()) {
+        let body = place.rest.iter().find(|it| it.is_block() || it.is(";"));
+        let inside = body.filter(|it| it.is_block()).map(|it| it.range.start + 1..it.range.end - 1);
+        inside.into_iter().for_each(|range| edits.replace(range.clone(), " ".repeat(range.len())));
+    }
+    text.edited(edits)
 }
 
 /// Whether an attribute starts here that may be a procedural macro from a judge's crate.
