@@ -69,7 +69,7 @@ impl<T: Printable + ?Sized> Printable for &T {
 // The macro has a module of its own, which a bundle loses if it does not need it.
 mod integers {
     use super::{io, Printable, Write, Writer};
-    use crate::output::speller::spell;
+    use crate::output::{speller::spell, writer::ROOM};
 
     macro_rules! integers {
         ($($integer:ty)*) => {$(
@@ -78,11 +78,11 @@ mod integers {
                 fn print(&self, output: &mut Writer<impl Write>) -> io::Result<()> {
                     // The minus is always written and sometimes kept, since a branch on a random
                     // sign is mispredicted half the time.
-                    output.room()?[0] = b'-';
-                    output.length += usize::from(self.lt(&0));
+                    let (room, sign) = (&mut output.room()?[..ROOM], usize::from(self.lt(&0)));
+                    room[0] = b'-';
                     match u64::try_from(self.abs_diff(0)) {
-                        Ok(it) => output.length += spell(it, &mut output.buffer[output.length..]),
-                        Err(_) => write!(output, "{}", self.abs_diff(0))?,
+                        Ok(size) => output.length += sign + spell(size, &mut room[sign..]),
+                        Err(_) => write!(output, "{self}")?,
                     }
                     Ok(())
                 }

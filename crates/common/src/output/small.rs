@@ -1,5 +1,5 @@
 //! Rows of numbers that are mostly small, whose text is copied from a table.
-//! With `row` in its place, divide-game takes up to 29% longer.
+//! With `row` in its place, divide-game takes up to 21% longer.
 
 use super::writer::{Writer, ROOM};
 use std::io::{self, Write};

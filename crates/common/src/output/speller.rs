@@ -1,7 +1,7 @@
 //! Turns a number into digits, four at a time from a table.
 //!
 //! itoa branches on a number's length, which a processor cannot guess, and its result has to be
-//! copied. This has no such branch, and writes in place. With itoa, adding pairs takes 10% longer.
+//! copied. This has no such branch, and writes in place. With itoa, adding pairs takes 15% longer.
 
 use std::{array::from_fn, sync::OnceLock};
 
@@ -34,9 +34,13 @@ fn padded<const WIDTH: usize>(tables: &Tables, number: u64, room: &mut [u8]) -> 
     let estimate = ((number | 1).ilog2() as usize + 1) * 1233 / 4096;
     let length = estimate + usize::from(number | 1 >= powers[estimate]);
     let mut rest = number * powers[WIDTH - length];
-    for piece in room[..WIDTH].rchunks_mut(4) {
-        piece.copy_from_slice(&quads[(rest % 10_000) as usize][4 - piece.len()..]);
-        rest /= 10_000;
+    let (first, others) = room[..WIDTH].split_at_mut(WIDTH % 8);
+    for piece in others.rchunks_exact_mut(8) {
+        let eight = (rest % 100_000_000) as usize;
+        piece[..4].copy_from_slice(&quads[eight / 10_000]);
+        piece[4..].copy_from_slice(&quads[eight % 10_000]);
+        rest /= 100_000_000;
     }
+    first.copy_from_slice(&quads[rest as usize][4 - first.len()..]);
     length
 }
