@@ -61,6 +61,11 @@ mod integers {
                     long_integer(token).or_else(|| std::str::from_utf8(token).ok()?.parse().ok())
                 }
 
+                #[inline(always)]
+                fn from_text(token: &str) -> Option<Self> {
+                    token.parse().ok()
+                }
+
                 fn expected() -> String {
                     format!("an integer from {} to {}", Self::MIN, Self::MAX)
                 }

@@ -24,14 +24,16 @@ impl Window {
     #[inline(always)]
     pub fn token(&self, range: Range<usize>) -> Option<&str> {
         let (bytes, mut start) = (self.text.as_bytes(), range.start.wrapping_sub(self.start));
+        let end = range.end.wrapping_sub(self.start);
+        bytes.get(end).filter(|_| self.is_usual && start < end)?;
         // Most often there is exactly one. A guessed branch lets the processor run ahead.
-        if matches!(*bytes.get(start..).filter(|_| self.is_usual)?, [0..=b' ', b'!'..=0x7f, ..]) {
-            return self.text.get(start + 1..range.end.wrapping_sub(self.start));
+        if bytes[start] <= b' ' && bytes[start + 1] > b' ' {
+            return self.text.get(start + 1..end);
         }
         while *bytes.get(start)? <= b' ' {
             start += 1;
         }
-        self.text.get(start..range.end.wrapping_sub(self.start))
+        self.text.get(start..end)
     }
 
     /// The text from a position in the input to the end of the window.
@@ -52,21 +54,40 @@ impl Window {
         let is_cut = bytes.get(last_start).is_some_and(|byte| !byte.is_ascii());
         let bytes = if is_cut { &bytes[..last_start] } else { bytes };
 
-        let (text, more) = (str::from_utf8(bytes), &cursor.with_margins()[MARGIN + 1..]);
-        let may_be_unusual = |byte: u8| ((byte as i8) < 32) & !is_ascii_blank(byte);
-        let threes = bytes.iter().zip(more).zip(&more[1..]);
-        // Folds over bytes rather than `any`, since only those are vectorised.
-        let is_usual = accelerated(
+        let padded = &cursor.with_margins()[MARGIN..][..bytes.len() + 2];
+        let is_odd = |byte: u8, _: u8, _: u8| ((byte as i8) < 32) & !is_ascii_blank(byte);
+        let (text, is_unusual) = accelerated(
             #[inline(always)]
-            || {
-                bytes.iter().fold(0, |any, &byte| any | u8::from(may_be_unusual(byte))) == 0
-                    || threes.fold(0, |any, ((&a, &b), &c)| any | u8::from(starts_unusual(a, b, c)))
-                        == 0
-            },
+            || (text_of(bytes), any_three(padded, is_odd) && any_three(padded, starts_unusual)),
         );
         self.text.clear();
         self.text.push_str(text.unwrap_or_default());
-        (self.start, self.is_usual) = (cursor.position(), text.is_ok() && is_usual);
+        (self.start, self.is_usual) = (cursor.position(), text.is_some() && !is_unusual);
         self.stays_until = if self.is_usual { 0 } else { self.start + bytes.len() };
     }
+}
+
+/// As `str::from_utf8`. With that alone, reading Korean words takes 70% longer.
+#[inline(always)]
+fn text_of(bytes: &[u8]) -> Option<&str> {
+    // `c` continues a character just when it should, and no character is overlong or a surrogate.
+    // One of four bytes is rare, and is left to `from_utf8`.
+    let is_doubtful = |a: u8, b: u8, c: u8| {
+        let is_banned = (b | 1 == 0xc1) | (b == 0xe0) & (c < 0xa0) | (b == 0xed) & (c >= 0xa0);
+        ((c & 0xc0 == 0x80) != (b >= 0xc0) | (a >= 0xe0)) | is_banned | (b >= 0xf0)
+    };
+    let [a, b, .., y, z] = *bytes else { return str::from_utf8(bytes).ok() };
+    let edges = [y, z, 0, 0, a, b];
+    if !bytes.is_ascii() && (any_three(&edges, is_doubtful) || any_three(bytes, is_doubtful)) {
+        return str::from_utf8(bytes).ok();
+    }
+    // SAFETY: every three bytes were checked, as if two zeros stood at each end.
+    Some(unsafe { str::from_utf8_unchecked(bytes) })
+}
+
+/// Tests every three neighbours. It is a fold and not `any`, since only that is vectorised.
+#[inline(always)]
+fn any_three(bytes: &[u8], test: impl Fn(u8, u8, u8) -> bool) -> bool {
+    let threes = bytes.iter().zip(&bytes[1..]).zip(&bytes[2..]);
+    threes.fold(0, |any, ((&a, &b), &c)| any | u8::from(test(a, b, c))) != 0
 }
