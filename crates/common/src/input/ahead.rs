@@ -5,7 +5,7 @@
 
 use super::blanks::is_ascii_blank;
 use super::cursor::{Cursor, MARGIN};
-use super::ends::{self, CHUNK, SLOTS};
+use super::ends::{self, CHUNK};
 use super::integer::{convert, UNUSUAL};
 use super::window::Window;
 use crate::cpu::accelerated;
@@ -18,16 +18,15 @@ pub struct Ahead {
     ends: Vec<u32>,
     /// Each token as an integer, or [`UNUSUAL`]. It is empty until an integer is wanted.
     values: Vec<i64>,
-    /// The tokens `next..count` have not been taken yet.
+    /// The first token that has not been taken yet.
     next: usize,
-    count: usize,
     /// How far a search has found no end, so that unusual input is not searched again.
     searched: usize,
 }
 
 impl Ahead {
     pub fn new() -> Self {
-        Self { ends: vec![0], values: Vec::new(), next: 1, count: 1, searched: 0 }
+        Self { ends: vec![0], values: Vec::new(), next: 1, searched: 0 }
     }
 
     /// The next tokens as integers. It may be empty although tokens are left.
@@ -45,22 +44,23 @@ impl Ahead {
     /// The next token, if `window` has it.
     #[inline(always)]
     pub fn text<'a>(&self, window: &'a Window) -> Option<&'a str> {
-        let end = *self.ends[..self.count].get(self.next)?;
+        let end = *self.ends.get(self.next)?;
         window.token(self.ends[self.next - 1] as usize..end as usize)
     }
 
     /// The next token, if it is one ASCII character that is no blank or control character.
     #[inline(always)]
     pub fn ascii(&self, cursor: &Cursor<impl Read>) -> Option<u8> {
-        let end = *self.ends.get(self.next).filter(|_| self.next < self.count)?;
-        let &[before, only] = cursor.two_before(end as usize)?;
-        (is_ascii_blank(before) & only.is_ascii_graphic()).then_some(only)
+        match *cursor.two_before(*self.ends.get(self.next)?) {
+            [b' ' | b'\t'..=b'\r', only @ b'!'..=b'~'] => Some(only),
+            _ => None,
+        }
     }
 
     /// The bytes of the next token. The cursor must have been [handed over](Self::hand_over).
     #[inline(always)]
     pub fn bytes<'a>(&self, cursor: &'a Cursor<impl Read>) -> Option<&'a [u8]> {
-        let length = *self.ends[..self.count].get(self.next)? as usize - cursor.position();
+        let length = *self.ends.get(self.next)? as usize - cursor.position();
         let bytes = &cursor.buffered()[..length];
         bytes.get(bytes.iter().position(|&byte| !is_ascii_blank(byte))?..)
     }
@@ -75,15 +75,14 @@ impl Ahead {
     #[inline(always)]
     pub fn take_integers<T>(&mut self, most: usize, make: fn(i64) -> Option<T>, into: &mut Vec<T>) {
         let (ready, before) = (&self.integers()[..most.min(self.integers().len())], into.len());
-        into.extend(
-            ready.iter().map_while(|&it| Some(it).filter(|&it| it != UNUSUAL).and_then(make)),
-        );
+        let plain = ready.iter().copied().take_while(|&value| value != UNUSUAL);
+        into.extend(plain.map_while(make));
         self.take(into.len() - before);
     }
 
     /// Whether [`Self::refill`] would search.
     pub fn is_used_up(&self) -> bool {
-        self.next == self.count && self.ends[self.next - 1] as usize >= self.searched
+        self.next == self.ends.len() && self.ends[self.next - 1] as usize >= self.searched
     }
 
     /// Moves the cursor past the tokens that were taken.
@@ -95,7 +94,7 @@ impl Ahead {
     /// Passes over the tokens that the cursor has read since.
     #[inline(always)]
     pub fn catch_up(&mut self, cursor: &Cursor<impl Read>) {
-        let (position, ends) = (cursor.position() as u32, &self.ends[self.next..self.count]);
+        let (position, ends) = (cursor.position() as u32, &self.ends[self.next..]);
         self.next += ends.iter().take_while(|&&end| end <= position).count();
         self.ends[self.next - 1] = position;
     }
@@ -107,30 +106,30 @@ impl Ahead {
         if !self.is_used_up() || length == 0 {
             return;
         }
-        self.ends.resize(1 + SLOTS, 0);
-        let (text, ends) = (cursor.with_margins(), &mut self.ends[1..]);
-        let found = accelerated(
-            #[inline(always)]
-            || ends::collect(text, length, ends, |end, _| (position + end) as u32).0,
-        );
+        self.ends.truncate(1);
         self.values.clear();
-        (self.ends[0], self.next, self.count) = (position as u32, 1, 1 + found);
-        self.searched = if found == 0 { position + length } else { 0 };
+        let (text, ends) = (cursor.with_margins(), &mut self.ends);
+        accelerated(
+            #[inline(always)]
+            || ends::collect(text, length, ends, |end, _| (position + end) as u32),
+        );
+        (self.ends[0], self.next) = (position as u32, 1);
+        self.searched = if self.ends.len() == 1 { position + length } else { 0 };
     }
 
     /// As [`Self::refill`], and converts the tokens to integers if that has not been done.
     #[inline(never)]
     pub fn refill_integers(&mut self, cursor: &mut Cursor<impl Read>) {
         self.refill(cursor);
-        let Self { ends, values, next, count, .. } = self;
-        if values.is_empty() && next < count {
+        let (count, Self { ends, values, next, .. }) = (self.ends.len(), self);
+        if values.is_empty() && *next < count {
             // Whole vectors of four, filled up with copies of the last end.
-            let (padded, last) = (*next + (*count - *next + 3) / 4 * 4, ends[*count - 1]);
-            ends[*count..padded].fill(last);
-            values.resize(padded, UNUSUAL);
+            ends.resize(*next + (count - *next + 3) / 4 * 4, ends[count - 1]);
+            values.resize(*next, UNUSUAL);
             let origin = (cursor.position() as u32).wrapping_sub(MARGIN as u32);
-            convert(cursor.with_margins(), origin, &ends[*next..padded], &mut values[*next..]);
-            values.truncate(*count);
+            convert(cursor.with_margins(), origin, &ends[*next..], values);
+            ends.truncate(count);
+            values.truncate(count);
         }
     }
 }

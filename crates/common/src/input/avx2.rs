@@ -1,19 +1,22 @@
 //! Finds blanks and converts digits with AVX2, four machine words to a vector.
 //!
-//! Text is little-endian, so a token's first byte lies lowest in its word, and its last on top. The
-//! private functions are `unsafe` only in that they need AVX2: every load and store is in a slice.
+//! Text is little-endian, so a token's first byte lies lowest in its word, and its last on top.
+//! Digits are joined with their neighbours: `1 2 3 4 5 6 7 8`, `12 34 56 78`, `1234 5678`, and so on.
+//! The private functions are `unsafe` only in that they need AVX2: every load is in a slice.
 
-use super::blanks::is_ascii_blank;
-use std::arch::x86_64::*;
+use super::blanks::{is_ascii_blank, word_at};
+use std::{arch::x86_64::*, mem::transmute};
 
-/// Proof that this processor has AVX2, which makes the conversions safe to call.
-#[derive(Clone, Copy)]
+/// Four values, and a mark on each that is the value of its whole token.
+type Four = (__m256i, __m256i);
+
+/// Proof that this processor has AVX2 and LZCNT, which makes the conversions safe to call.
 pub struct Avx2(());
 
 impl Avx2 {
     #[inline(always)]
     pub fn detect() -> Option<Self> {
-        is_x86_feature_detected!("avx2").then_some(Self(()))
+        (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("lzcnt")).then_some(Self(()))
     }
 
     /// Gives each of `masks` a bit for every one of 64 bytes of `text`, set for ASCII blanks.
@@ -30,11 +33,11 @@ impl Avx2 {
         unsafe { short_numbers(words, values) }
     }
 
-    /// For each of `ends`, the `i64` whose token ends there, or else `other`. `text` starts at
-    /// `origin`, and no token ends within its first 32 bytes. The lengths are multiples of 4.
-    pub fn integers(self, text: &[u8], origin: u32, ends: &[u32], values: &mut [i64], other: i64) {
-        // SAFETY: `self` exists only where AVX2 does.
-        unsafe { integers(text, origin, ends, values, other) }
+    /// For each of `ends`, which come in fours, adds the `i64` whose token ends there, or else
+    /// `other`. `text` starts at `origin`, and has its margins.
+    pub fn integers(self, text: &[u8], origin: u32, ends: &[u32], to: &mut Vec<i64>, other: i64) {
+        // SAFETY: `self` exists only where AVX2 and LZCNT do.
+        unsafe { integers(text, origin, ends, to, other) }
     }
 }
 
@@ -56,124 +59,127 @@ unsafe fn find_blanks(text: &[u8], masks: &mut [u64]) -> bool {
 #[target_feature(enable = "avx2")]
 unsafe fn short_numbers(words: &[u64], values: &mut [u32]) {
     for (words, values) in words.chunks_exact(8).zip(values.chunks_exact_mut(8)) {
-        let mut halves = [_mm256_setzero_si256(); 2];
-        for (half, four) in halves.iter_mut().zip(words.chunks_exact(4)) {
-            let text = load(four);
-            let hidden = and_all_below(_mm256_cmpgt_epi8(each(b'0'), text));
-            // An eighth digit is made odd, so that even a 0 marks the number as too long.
-            *half = quads(_mm256_or_si256(text, _mm256_set1_epi64x(1)), hidden);
-        }
-        let numbers = _mm256_madd_epi16(
-            _mm256_packus_epi32(halves[0], halves[1]),
-            _mm256_set1_epi32(1 << 16 | 10_000),
-        );
-        // Packing interleaves its two vectors, which the permutation undoes. The store writes
-        // exactly the eight `values`.
-        _mm256_storeu_si256(
-            values.as_mut_ptr().cast(),
-            _mm256_permute4x64_epi64(numbers, 0b11_01_10_00),
-        );
+        // An eighth digit is made odd, so that even a 0 marks the number as too long.
+        let half = |text: __m256i| quads(_mm256_or_si256(text, _mm256_set1_epi64x(1)), kept(text));
+        let numbers = eights(half(load(&words[..4])), half(load(&words[4..])));
+        let in_order = _mm256_permute4x64_epi64(numbers, 0b11_01_10_00);
+        values.copy_from_slice(&transmute::<__m256i, [u32; 8]>(in_order));
     }
 }
 
-#[target_feature(enable = "avx2")]
-unsafe fn integers(text: &[u8], origin: u32, ends: &[u32], values: &mut [i64], other: i64) {
-    let none = _mm256_setzero_si256();
-    for (ends, values) in ends.chunks_exact(4).zip(values.chunks_exact_mut(4)) {
-        let end = ends[3].wrapping_sub(origin) as usize;
-        if ends[3] - ends[0] == 6 && ends[2] < ends[3] && is_ascii_blank(text[end - 8]) {
-            // Four tokens of one byte each, as in a grid. This makes a 0/1 matrix 1.9x as fast.
-            for (value, pair) in values.iter_mut().zip(text[end - 8..end].chunks_exact(2)) {
-                *value = if pair[1].is_ascii_digit() { i64::from(pair[1] - b'0') } else { other };
-            }
+#[target_feature(enable = "avx2,lzcnt")]
+unsafe fn integers(text: &[u8], origin: u32, ends: &[u32], values: &mut Vec<i64>, other: i64) {
+    for ends in ends.chunks_exact(4) {
+        // 34 bytes before a token's end, and 6 after it.
+        let first = |at: usize| ends[at].wrapping_sub(origin).wrapping_sub(34) as usize;
+        let tail = |at: usize| &text[first(at)..first(at) + 40];
+        let word = |at: usize| word_at(tail(at), 26);
+        let mut add = |(value, is_whole): Four| {
+            let four = _mm256_blendv_epi8(_mm256_set1_epi64x(other), value, is_whole);
+            values.extend_from_slice(&transmute::<__m256i, [i64; 4]>(four));
+        };
+        let span = ends[3] - ends[0];
+        if span == 6 && ends[2] < ends[3] && is_ascii_blank(word(3) as u8) {
+            // One word has all four tokens. Without this, a 0/1 matrix takes 60% longer.
+            let last = _mm256_cvtepu16_epi64(_mm_cvtsi64_si128(word(3) as i64 >> 8));
+            let value = _mm256_and_si256(last, _mm256_set1_epi64x(0x0f));
+            add((value, is_marked(within(last, b'0', b'9'), 0)));
             continue;
-        }
-        let (mut hidden, mut signs, mut minus, mut wrong) = (none, none, none, none);
-        let mut eights = [none; 3];
-        for (eight, word) in eights.iter_mut().zip(last_words(text, origin, ends)) {
-            let is_open = _mm256_cmpeq_epi64(hidden, none);
-            // Most numbers end within a word or two.
-            if _mm256_movemask_epi8(is_open) == 0 {
-                break;
+        } else if span <= 24 {
+            let words = load(&[word(0), word(1), word(2), word(3)]);
+            if _mm256_movemask_epi8(_mm256_cmpeq_epi64(blanks(words), each(0))) == 0 {
+                add(short(words));
+                continue;
             }
-            // A blank hides all that precedes it, here and in the words still to come.
-            hidden = _mm256_or_si256(and_all_below(blanks(word)), not(is_open));
-            // So does a sign, and so nothing of the token may precede that.
-            let is_minus = _mm256_andnot_si256(hidden, _mm256_cmpeq_epi8(word, each(b'-')));
-            let is_plus = _mm256_andnot_si256(hidden, _mm256_cmpeq_epi8(word, each(b'+')));
-            let sign = _mm256_or_si256(is_minus, is_plus);
-            let preceding =
-                _mm256_or_si256(not(_mm256_cmpeq_epi64(signs, none)), _mm256_srli_epi64(sign, 8));
-            let allowed =
-                _mm256_andnot_si256(preceding, _mm256_or_si256(within(word, b'0', b'9'), sign));
-            wrong = _mm256_or_si256(wrong, not(_mm256_or_si256(allowed, hidden)));
-            (signs, minus) = (_mm256_or_si256(signs, sign), _mm256_or_si256(minus, is_minus));
-
-            let quads = quads(word, _mm256_or_si256(hidden, sign));
-            *eight = _mm256_add_epi64(times(quads, 10_000), _mm256_srli_epi64(quads, 32));
         }
-        let [low, middle, high] = eights;
-        // 10¹⁶ is too wide a factor, and is applied as 5¹² × 5⁴ × 2¹⁶.
-        let top = _mm256_slli_epi64(times(times(high, 625), 244_140_625), 16);
-        let magnitude = _mm256_add_epi64(_mm256_add_epi64(top, times(middle, 100_000_000)), low);
-        let is_positive = _mm256_cmpeq_epi64(minus, none);
-        let value = _mm256_blendv_epi8(_mm256_sub_epi64(none, magnitude), magnitude, is_positive);
-
-        let is_clean = _mm256_cmpeq_epi64(wrong, none);
-        // With no blank in sight, or from 9.22 × 10¹⁸, where the type ends.
-        let is_long = _mm256_or_si256(
-            _mm256_cmpeq_epi64(hidden, none),
-            _mm256_cmpgt_epi64(high, _mm256_set1_epi64x(921)),
-        );
-        // A sign with a zero may be `-0`, which an unsigned type refuses, or a sign alone.
-        let is_zero = _mm256_andnot_si256(
-            _mm256_cmpeq_epi64(signs, none),
-            _mm256_cmpeq_epi64(magnitude, none),
-        );
-        let is_plain = _mm256_andnot_si256(_mm256_or_si256(is_long, is_zero), is_clean);
-        // The store writes exactly the four `values`.
-        _mm256_storeu_si256(
-            values.as_mut_ptr().cast(),
-            _mm256_blendv_epi8(_mm256_set1_epi64x(other), value, is_plain),
-        );
+        add(long([digits(tail(0)), digits(tail(1)), digits(tail(2)), digits(tail(3))]));
     }
 }
 
-/// The last, second last and third last word before each of four `ends`.
+/// Four tokens that each fit a word. With only [`long`], short queries take 20% longer.
 #[inline(always)]
-unsafe fn last_words(text: &[u8], origin: u32, ends: &[u32]) -> [__m256i; 3] {
-    let mut tails = [_mm256_setzero_si256(); 4];
-    for (tail, &end) in tails.iter_mut().zip(ends) {
-        let end = end.wrapping_sub(origin) as usize;
-        *tail = load(&text[end - 32..end]);
-    }
-    // A transposition of four words by four.
-    let [a, b, c, d] = tails;
-    let (odd, even) = (
-        [_mm256_unpackhi_epi64(a, b), _mm256_unpackhi_epi64(c, d)],
-        [_mm256_unpacklo_epi64(a, b), _mm256_unpacklo_epi64(c, d)],
-    );
-    [
-        _mm256_permute2x128_si256(odd[0], odd[1], 0x31),
-        _mm256_permute2x128_si256(even[0], even[1], 0x31),
-        _mm256_permute2x128_si256(odd[0], odd[1], 0x20),
-    ]
+unsafe fn short(words: __m256i) -> Four {
+    // How far the digits reach beyond 48 bits. A shift by a negative count gives 0.
+    let bits = _mm256_sad_epu8(_mm256_and_si256(kept(words), each(8)), each(0));
+    let up = _mm256_sub_epi64(bits, _mm256_set1_epi64x(48));
+    let down = _mm256_sub_epi64(each(0), up);
+    let starts = _mm256_or_si256(_mm256_srlv_epi64(words, down), _mm256_sllv_epi64(words, up));
+    signed(joined(quads(words, kept(words)), 10_000), starts)
 }
 
-/// Joins the digits that are not `hidden` by twos, then by fours.
+/// The digits that end `tail[2..34]` as [`quads`], and their start for [`signed`].
 #[inline(always)]
-unsafe fn quads(text: __m256i, hidden: __m256i) -> __m256i {
-    let digits = _mm256_andnot_si256(hidden, _mm256_and_si256(text, each(0x0f)));
-    let pairs = _mm256_maddubs_epi16(digits, _mm256_set1_epi16(1 << 8 | 10));
+unsafe fn digits(tail: &[u8]) -> (__m256i, i32) {
+    // SAFETY: both types are 64 plain bytes.
+    const KEPT: [u8; 64] = unsafe { transmute([[0u8; 32], [0x0f; 32]]) };
+    let text = load(&tail[2..34]);
+    let count = (_mm256_movemask_epi8(within(text, b'0', b'9')) as u32).leading_ones() as usize;
+    (quads(text, load(&KEPT[count..count + 32])), word_at(tail, 32 - count) as i32)
+}
+
+/// Four tokens of any length, from their [`digits`].
+#[inline(always)]
+unsafe fn long([a, b, c, d]: [(__m256i, i32); 4]) -> Four {
+    let (ab, cd) = (joined(eights(a.0, b.0), 100_000_000), joined(eights(c.0, d.0), 100_000_000));
+    // The last 16 digits of each number are `low`. A product takes only 32 bits of each side.
+    let high = _mm256_permute2x128_si256(ab, cd, 0x20);
+    let low = _mm256_permute2x128_si256(ab, cd, 0x31);
+    let times = |factor: i64| _mm256_mul_epu32(high, _mm256_set1_epi64x(factor));
+    let upper = _mm256_slli_epi64(times(10i64.pow(16) >> 32), 32);
+    let size = _mm256_add_epi64(_mm256_add_epi64(times(10i64.pow(16)), low), upper);
+    let (value, is_whole) = signed(size, _mm256_cvtepu32_epi64(_mm_setr_epi32(a.1, b.1, c.1, d.1)));
+    // The type ends at 9.22 × 10¹⁸.
+    (value, _mm256_and_si256(is_whole, _mm256_cmpgt_epi64(_mm256_set1_epi64x(922), high)))
+}
+
+/// Gives four numbers their signs. Each word of `starts` has the first digit in byte 2. Byte 1 must
+/// be a blank, or a sign after a blank. `-0` does not count, since an unsigned type refuses it.
+#[inline(always)]
+unsafe fn signed(size: __m256i, starts: __m256i) -> Four {
+    let is = |byte: u8| _mm256_cmpeq_epi8(starts, each(byte));
+    let is_minus = _mm256_andnot_si256(_mm256_srli_epi64(is(b'0'), 8), is(b'-'));
+    let is_sign = _mm256_or_si256(is_minus, is(b'+'));
+    let is_first = _mm256_and_si256(is_sign, _mm256_slli_epi64(blanks(starts), 8));
+    let has_digit = _mm256_srli_epi64(within(starts, b'0', b'9'), 8);
+    let is_whole = _mm256_and_si256(_mm256_or_si256(blanks(starts), is_first), has_digit);
+    let minus = is_marked(is_minus, 1);
+    (_mm256_sub_epi64(_mm256_xor_si256(size, minus), minus), is_marked(is_whole, 1))
+}
+
+/// 0x0f for each of the digits that end a word, and 0 for the bytes before them.
+#[inline(always)]
+unsafe fn kept(words: __m256i) -> __m256i {
+    let mut others = _mm256_cmpeq_epi8(within(words, b'0', b'9'), each(0));
+    others = _mm256_or_si256(others, _mm256_srli_epi64(others, 8));
+    others = _mm256_or_si256(others, _mm256_srli_epi64(others, 16));
+    _mm256_andnot_si256(_mm256_or_si256(others, _mm256_srli_epi64(others, 32)), each(0x0f))
+}
+
+/// Joins the [`kept`] digits by twos, then by fours.
+#[inline(always)]
+unsafe fn quads(text: __m256i, kept: __m256i) -> __m256i {
+    let pairs = _mm256_maddubs_epi16(_mm256_and_si256(text, kept), _mm256_set1_epi16(1 << 8 | 10));
     _mm256_madd_epi16(pairs, _mm256_set1_epi32(1 << 16 | 100))
 }
 
-/// Marks, in each word, the bytes below a marked one too.
+/// Joins [`quads`] by twos. Each half of the result has two from `first`, then two from `second`.
 #[inline(always)]
-unsafe fn and_all_below(mut marks: __m256i) -> __m256i {
-    marks = _mm256_or_si256(marks, _mm256_srli_epi64(marks, 8));
-    marks = _mm256_or_si256(marks, _mm256_srli_epi64(marks, 16));
-    _mm256_or_si256(marks, _mm256_srli_epi64(marks, 32))
+unsafe fn eights(first: __m256i, second: __m256i) -> __m256i {
+    _mm256_madd_epi16(_mm256_packus_epi32(first, second), _mm256_set1_epi32(1 << 16 | 10_000))
+}
+
+/// The low half of each word times `factor`, plus its high half.
+#[inline(always)]
+unsafe fn joined(words: __m256i, factor: i64) -> __m256i {
+    let product = _mm256_mul_epu32(words, _mm256_set1_epi64x(factor));
+    _mm256_add_epi64(product, _mm256_srli_epi64(words, 32))
+}
+
+/// Marks each word whose byte at `index` is marked.
+#[inline(always)]
+unsafe fn is_marked(marks: __m256i, index: u8) -> __m256i {
+    let byte = _mm256_set1_epi64x(0xff << (8 * index));
+    _mm256_cmpeq_epi64(_mm256_and_si256(marks, byte), byte)
 }
 
 #[inline(always)]
@@ -187,21 +193,10 @@ unsafe fn within(text: __m256i, first: u8, last: u8) -> __m256i {
     _mm256_cmpgt_epi8(_mm256_add_epi8(text, each(127 - last)), each(126 - last + first))
 }
 
-/// The low half of each word, times `factor`.
-#[inline(always)]
-unsafe fn times(words: __m256i, factor: u32) -> __m256i {
-    _mm256_mul_epu32(words, _mm256_set1_epi64x(factor.into()))
-}
-
 #[inline(always)]
 unsafe fn load<T>(items: &[T]) -> __m256i {
     assert!(std::mem::size_of_val(items) == 32);
     _mm256_loadu_si256(items.as_ptr().cast())
-}
-
-#[inline(always)]
-unsafe fn not(marks: __m256i) -> __m256i {
-    _mm256_xor_si256(marks, each(0xff))
 }
 
 #[inline(always)]

@@ -7,47 +7,43 @@
 //! If anything is unusual, like a sign, an eighth digit or a value out of range, it gives up on the
 //! whole chunk. So it never has to know a line number.
 //!
-//! With only the general fast path, prime-game takes 37% longer, and divide-game up to 20%.
+//! With only the general fast path, prime-game takes 32% longer, and divide-game up to 20%.
 
 use super::blanks::{is_ascii_blank, word_at};
-use super::ends::{self, CHUNK, SLOTS};
+use super::ends::{self, CHUNK};
 use super::integer::value_of;
 use crate::cpu::accelerated;
 
 /// Numbers from here up do not fit a word together with the blank before them.
 const TOO_LONG: u32 = 10_000_000;
 
+#[derive(Default)]
 pub struct Parser {
-    words: [u64; SLOTS],
-    values: [u32; SLOTS],
+    words: Vec<u64>,
+    values: Vec<u32>,
 }
 
 /// The length of the start of `bytes` that holds at most `wanted` numbers and ends with the blank
 /// behind one.
 pub fn chunk_length(bytes: &[u8], wanted: usize) -> usize {
     let mut pairs = bytes[..bytes.len().min(2 * wanted.min(CHUNK / 2))].windows(2);
-    pairs
-        .rposition(|pair| pair[0].is_ascii_digit() && is_ascii_blank(pair[1]))
-        .map_or(0, |at| at + 2)
+    let last = pairs.rposition(|pair| pair[0].is_ascii_digit() && is_ascii_blank(pair[1]));
+    last.map_or(0, |at| at + 2)
 }
 
 impl Parser {
-    pub fn new() -> Self {
-        Self { words: [0; SLOTS], values: [0; SLOTS] }
-    }
-
     /// The numbers in the first `length` bytes of `text`, which has its margins. `None` if there
     /// are none, if anything is unusual, or if one strays from `min..=max`.
     pub fn parse(&mut self, text: &[u8], length: usize, min: u32, max: u32) -> Option<&[u32]> {
         accelerated(
             #[inline(always)]
             move || {
-                let (count, is_plain) =
-                    ends::collect(text, length, &mut self.words, |_, last| word_at(last, 0));
-                let count = Some(count).filter(|&count| count > 0 && is_plain)?;
-                // Whole vectors, with some junk at the end.
-                let padded = (count + 7) / 8 * 8;
-                convert(&self.words[..padded], &mut self.values[..padded]);
+                self.words.clear();
+                let is_plain = ends::collect(text, length, &mut self.words, |_, it| word_at(it, 0));
+                let count = Some(self.words.len()).filter(|&count| count > 0 && is_plain)?;
+                self.words.resize((count + 7) / 8 * 8, 0);
+                self.values.resize(self.words.len(), 0);
+                convert(&self.words, &mut self.values);
                 let values = &self.values[..count];
                 let (least, most) = values.iter().fold((min, 0), |(a, b), &n| (a.min(n), b.max(n)));
                 (min <= least && most <= max.min(TOO_LONG - 1)).then_some(values)
@@ -108,7 +104,7 @@ mod tests {
         fn clean_text_stays_on_the_fast_path(numbers in vec(0..TOO_LONG, 1..250)) {
             let (text, margin) = (testkit::spaced(&numbers), " ".repeat(MARGIN));
             let padded = format!("{margin}{text}{margin}");
-            let mut parser = Parser::new();
+            let mut parser = Parser::default();
             prop_assert_eq!(parser.parse(padded.as_bytes(), text.len() + 1, 0, TOO_LONG), Some(&numbers[..]));
         }
     }

@@ -45,8 +45,9 @@ impl<R: Read> Cursor<R> {
 
     /// The two bytes before a position that is buffered.
     #[inline(always)]
-    pub fn two_before(&self, position: usize) -> Option<&[u8; 2]> {
-        self.buffer.get(position - self.bytes_gone + MARGIN - 2..)?.get(..2)?.try_into().ok()
+    pub fn two_before(&self, position: u32) -> &[u8] {
+        let first = (position - self.bytes_gone as u32) as usize + MARGIN - 2;
+        &self.buffer[first..first + 2]
     }
 
     /// Moves past `count` of the buffered bytes.

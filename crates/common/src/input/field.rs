@@ -96,7 +96,7 @@ impl<R: Read> Reader<R> {
         mut left: usize,
         accept: &mut impl FnMut(&[u32]) -> Result<(), Rejection>,
     ) -> Result<usize, Error> {
-        let mut parser = Parser::new();
+        let mut parser = Parser::default();
         while left >= MANY {
             // After a chunk that the parser gives up on, it waits until that chunk has been read.
             if self.ahead.is_used_up() {
@@ -126,9 +126,7 @@ impl<R: Read> Reader<R> {
         left: usize,
         accept: &mut impl FnMut(&[u32]) -> Result<(), Rejection>,
     ) -> Result<usize, Error> {
-        if self.ahead.integers().is_empty() {
-            self.ahead.refill_integers(&mut self.scanner.cursor);
-        }
+        self.ahead.refill_integers(&mut self.scanner.cursor);
         let (mut batch, mut count) = ([0; FEW], 0);
         let numbers = self.ahead.integers().iter().take(left).map_while(|&it| field.admit(it));
         for (slot, number) in batch.iter_mut().zip(numbers) {

@@ -5,16 +5,15 @@ use super::blanks::{is_ascii_blank, word_at, WORD};
 /// The value of a token that is not a plain integer, or does not fit.
 pub const UNUSUAL: i64 = i64::MIN;
 
-/// Gives each of `ends` the value of the token that ends there. They are positions in the input,
-/// and `origin` is the position of `text`. The lengths are multiples of 4.
-pub fn convert(text: &[u8], origin: u32, ends: &[u32], values: &mut [i64]) {
+/// Adds to `values` the token that ends at each of `ends`. They are positions in the input, and
+/// come in fours. `origin` is the position of `text`, which has its margins.
+pub fn convert(text: &[u8], origin: u32, ends: &[u32], values: &mut Vec<i64>) {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = super::avx2::Avx2::detect() {
         return avx2.integers(text, origin, ends, values, UNUSUAL);
     }
-    for (value, end) in values.iter_mut().zip(ends) {
-        *value = trailing_integer(&text[..end.wrapping_sub(origin) as usize]).unwrap_or(UNUSUAL);
-    }
+    let value = |end: &u32| trailing_integer(&text[..end.wrapping_sub(origin) as usize]);
+    values.extend(ends.iter().map(|end| value(end).unwrap_or(UNUSUAL)));
 }
 
 /// Without AVX2: the token that ends `text`, if it is up to 19 digits and any sign, but not `-0`.
@@ -31,7 +30,7 @@ fn trailing_integer(text: &[u8]) -> Option<i64> {
 }
 
 /// A token of digits, with or without a minus, read eight digits at a time. It gives `None` for
-/// anything else, and for `-0`. With `str::parse` alone, reading random `u64`s takes 30% longer.
+/// anything else, and for `-0`. With `str::parse` alone, reading random `u64`s takes 40% longer.
 #[inline(always)]
 pub fn long_integer<T: TryFrom<u128> + TryFrom<i128>>(token: &[u8]) -> Option<T> {
     let is_negative = token.first() == Some(&b'-');
@@ -84,14 +83,14 @@ mod tests {
         #[test]
         fn both_conversions_agree_with_parse(
             token in "[-+]?[0-9]{1,19}|[-+]?0{0,9}[0-9]{0,22}|[0-9]{0,12}[-+/:é\\x00][0-9]{0,12}",
-            before in "[-+0-9 ]{32}[ \n\r\t]",
+            before in "[-+0-9 ]{34}[ \n\r\t]",
         ) {
             let text = format!("{before}{token}").into_bytes();
             let digits = token.strip_prefix('-').unwrap_or(&token);
             let is_long = |&it: &i128| digits.len() >= WORD && !digits.starts_with('+') && (it != 0 || digits == token);
             prop_assert_eq!(long_integer::<i128>(token.as_bytes()), token.parse().ok().filter(is_long));
-            let mut values = [0; 4];
-            convert(&text, 7, &[7 + text.len() as u32; 4], &mut values);
+            let mut values = Vec::new();
+            convert(&[&text[..], b" 98765"].concat(), 7, &[7 + text.len() as u32; 4], &mut values);
             let parsed = token.parse::<i64>().ok();
             let is_everyday = parsed.is_some_and(|it| (it.to_string() == token || it > 0 && format!("+{it}") == token) && it.unsigned_abs() < 9 * 10u64.pow(18));
             for value in values.into_iter().chain([trailing_integer(&text).unwrap_or(UNUSUAL)]) {

@@ -71,7 +71,14 @@ impl<R: Read> Scanner<R> {
     /// `None` if it is only the blank rest of a line.
     #[inline(never)]
     fn unusual_line(&mut self, follows_token: bool) -> Result<Option<String>, Error> {
-        let (bytes, has_break) = self.rest_of_line()?;
+        let (mut bytes, mut has_break) = (Vec::new(), false);
+        while !has_break && !self.cursor.fill(1)?.is_empty() {
+            let (piece, end) = (self.cursor.buffered(), find_break(self.cursor.buffered()));
+            let length = end.unwrap_or(piece.len());
+            bytes.extend_from_slice(&piece[..length]);
+            has_break = end.is_some();
+            self.cursor.advance(length + usize::from(has_break));
+        }
         let line = String::from_utf8(bytes).map_err(|error| {
             let line = self.cursor.line() - usize::from(has_break);
             Error::at(line, "a line in UTF-8", &found(error.as_bytes()))
@@ -85,21 +92,6 @@ impl<R: Read> Scanner<R> {
             return Err(Error::at(self.cursor.line(), "a line", &found(&[])));
         }
         Ok(Some(if text.len() == line.len() { line } else { text.to_owned() }))
-    }
-
-    /// Reads up to the next line break and past it, and says whether there was one.
-    fn rest_of_line(&mut self) -> Result<(Vec<u8>, bool), Error> {
-        let mut line = Vec::new();
-        loop {
-            let bytes = self.cursor.fill(1)?;
-            let end = find_break(bytes);
-            let length = end.unwrap_or(bytes.len());
-            line.extend_from_slice(&bytes[..length]);
-            self.cursor.advance(length + usize::from(end.is_some()));
-            if end.is_some() || length == 0 {
-                return Ok((line, end.is_some()));
-            }
-        }
     }
 
     /// Moves past the line break that is `ahead`, and notes how many whole lines that took.

@@ -61,11 +61,8 @@ impl<R: Read> Scanner<R> {
     /// The error which says that the last token is not what was `expected`.
     #[cold]
     pub fn instead_of(&self, expected: &str) -> Error {
-        Error::at(
-            self.ctrl_z_line.unwrap_or_else(|| self.cursor.line()),
-            expected,
-            &found(&self.token),
-        )
+        let line = self.ctrl_z_line.unwrap_or_else(|| self.cursor.line());
+        Error::at(line, expected, &found(&self.token))
     }
 
     /// Reads the next token if the window has all of it, and `make` accepts it.

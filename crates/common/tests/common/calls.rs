@@ -44,6 +44,50 @@ fn every_type_reads_as_parse_does_at_its_bounds_and_past_them() {
     check!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 char String);
 }
 
+/// Tokens are converted in fours, in a way that depends on the lengths of all four.
+#[test]
+fn an_integer_is_the_same_among_neighbours_of_any_length() {
+    let others = ["7", "-12", "1234567", "-1234567890"];
+    let digits = (0..40).map(|length| "9021436587".repeat(4)[..length].to_owned());
+    let bodies = Vec::from_iter(digits.chain(MALFORMED.split(' ').map(str::to_owned)));
+    for start in ["", "-", "+", "-0", "+0", "000", "1-", "a+", "--", "x"] {
+        for token in bodies.iter().map(|it| format!("{start}{it}")).filter(|it| !it.is_empty()) {
+            for (other, place) in (0..16).map(|it| (others[it / 4], it % 4)) {
+                let mut four = [other; 4];
+                four[place] = &token;
+                // The first token fills the buffer.
+                let text = format!("0 {} ", four.join(" "));
+                let read = Reader::new(text.as_bytes()).read::<(u8, [i64; 4])>().ok();
+                let parsed = four.iter().map(|it| it.parse().ok()).collect::<Option<Vec<i64>>>();
+                assert_eq!(read.map(|it| it.1.to_vec()), parsed, "{text}");
+            }
+        }
+    }
+}
+
+/// UTF-8 has rules for ranges of bytes. These are the first and the last byte of each range.
+#[test]
+fn a_line_is_text_just_when_std_says_so() {
+    let bounds =
+        b"a\x7f\x80\x8f\x90\x9f\xa0\xbf\xc0\xc1\xc2\xdf\xe0\xe1\xec\xed\xee\xef\xf0\xf1\xf4\xf5";
+    for number in 0..bounds.len().pow(4) {
+        let four =
+            [0, 1, 2, 3].map(|place| bounds[number / bounds.len().pow(place) % bounds.len()]);
+        // They stand at the start of the checked text, or further in.
+        let line = [&[b'a'; 63][..number % 5 * 63 / 4], &four].concat();
+        let text = [&line[..], b"\n"].concat();
+        let mut input = Reader::new(&text[..]);
+        // This fills the buffer, so that the fast path has its turn.
+        input.has_more().unwrap();
+        let expected = std::str::from_utf8(&line).ok().map(|it| it.trim_start_matches('\u{feff}'));
+        assert_eq!(
+            input.line().ok().as_deref().map(str::as_bytes),
+            expected.map(str::as_bytes),
+            "{line:x?}"
+        );
+    }
+}
+
 #[test]
 fn an_error_names_the_type_the_line_and_what_stood_there() {
     let error = |text: &[u8], read: fn(&mut Reader<&[u8]>) -> Option<common::input::Error>| {
