@@ -1,6 +1,7 @@
 //! The development tool: `cargo xtask bundle`, `judge` and `new`.
 
 mod bundle;
+mod cargo;
 mod judge;
 mod new;
 mod print;

@@ -4,7 +4,7 @@
 use crate::rustc::{Rustc, SOURCE_FILE};
 use crate::settings::{Judge, SuppliedCrate};
 use crate::workspace::{folder_of, Workspace};
-use crate::{process::Build, scratch};
+use crate::{cargo::Build, scratch};
 use anyhow::{anyhow, ensure, Context, Result};
 use cargo_metadata::Artifact;
 use std::hash::{DefaultHasher, Hash, Hasher};

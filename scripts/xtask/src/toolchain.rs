@@ -1,6 +1,6 @@
 //! The compiler and the Cargo that a project uses.
 
-use crate::{print, process::stdout_of, rustc::english};
+use crate::{print, process::stdout_of};
 use anyhow::{ensure, Context, Result};
 use std::env::{self, consts::EXE_SUFFIX};
 use std::path::{self, Path, PathBuf};
@@ -62,7 +62,9 @@ impl Toolchain {
         let is_path = rustc.components().count() > 1;
         let rustc = if is_path { path::absolute(rustc)? } else { rustc.to_owned() };
         let version = stdout_of(Command::new(&rustc).arg("-vV"))?;
-        let (host, minor) = english::host_and_minor(&version).context("rustc names no version")?;
+        let value = |key: &str| version.lines().find_map(|line| line.strip_prefix(key));
+        let minor = value("release: ").and_then(|it| it.split('.').nth(1)?.parse().ok());
+        let (host, minor) = value("host: ").zip(minor).context("rustc names no version")?;
         Ok(Self { rustc, host: host.to_owned(), minor, forced })
     }
 }

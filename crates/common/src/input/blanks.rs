@@ -1,4 +1,4 @@
-//! Which characters separate tokens, and how to find the ASCII ones among many bytes at once.
+//! Which characters separate tokens.
 
 /// The bytes of a machine word.
 pub const WORD: usize = 8;
@@ -31,8 +31,7 @@ pub fn starts_unusual(first: u8, second: u8, third: u8) -> bool {
 pub fn word_length(bytes: &[u8]) -> usize {
     let may_end = |it: u8| (it <= b' ') | (it == 0xc2) | (it.wrapping_sub(0xe1) < 3) | (it == 0xef);
     // A fold over bytes rather than `any`, since only that is vectorised.
-    let is_inside =
-        |block: &&[u8]| block.iter().fold(0, |any, &it| any | u8::from(may_end(it))) == 0;
+    let is_inside = |all: &&[u8]| all.iter().fold(0, |any, &it| any | u8::from(may_end(it))) == 0;
     let skipped = BLOCK * bytes.chunks_exact(BLOCK).take_while(is_inside).count();
     skipped + bytes[skipped..].iter().take_while(|&&byte| !may_end(byte)).count()
 }
@@ -44,35 +43,7 @@ pub fn is_ascii_blank(byte: u8) -> bool {
 
 #[inline(always)]
 pub fn word_at(bytes: &[u8], start: usize) -> u64 {
-    let mut word = [0; WORD];
-    word.copy_from_slice(&bytes[start..][..WORD]);
-    u64::from_le_bytes(word)
-}
-
-/// Gives each of `masks` a bit for every byte of one block of `text`, set for blanks.
-/// Returns whether those blocks are plain.
-#[inline(always)]
-pub fn find_blanks(text: &[u8], masks: &mut [u64]) -> bool {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = super::avx2::Avx2::detect() {
-        return avx2.find_blanks(text, masks);
-    }
-    masks.iter_mut().zip(text.chunks_exact(BLOCK)).for_each(|(mask, block)| *mask = mask_of(block));
-    is_plain(&text[..masks.len() * BLOCK])
-}
-
-/// Whether there are only digits and blanks.
-#[inline(always)]
-pub fn is_plain(text: &[u8]) -> bool {
-    // A fold rather than `all`, since a loop with no early exit is vectorised.
-    text.iter().fold(true, |all, &byte| all & (byte.is_ascii_digit() | is_ascii_blank(byte)))
-}
-
-fn mask_of(block: &[u8]) -> u64 {
-    let flags: [u8; BLOCK] = std::array::from_fn(|index| is_ascii_blank(block[index]).into());
-    // The product carries the flag of byte i to bit 56 + i.
-    let bits = |bytes: &[u8]| word_at(bytes, 0).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    flags.chunks_exact(WORD).rev().fold(0, |mask, bytes| mask << 8 | bits(bytes))
+    u64::from_le_bytes(bytes[start..][..WORD].try_into().expect("the lengths agree"))
 }
 
 #[cfg(test)]
@@ -92,23 +63,6 @@ mod tests {
             for length in [0, 1, BLOCK - 1, BLOCK, 3 * BLOCK + 1] {
                 let text = format!("{}{blank}{}", "a".repeat(length), "b".repeat(BLOCK));
                 assert_eq!(word_length(text.as_bytes()), length, "{blank:?}");
-            }
-        }
-    }
-
-    #[test]
-    fn both_masks_know_every_byte_in_every_place() {
-        for (byte, place) in (0..=u8::MAX).flat_map(|byte| (0..BLOCK).map(move |at| (byte, at))) {
-            for mut block in [[b'9'; BLOCK], [b' '; BLOCK]] {
-                block[place] = byte;
-                let is_blank = |bit: usize| b" \t\n\x0b\x0c\r".contains(&block[bit]);
-                let naive = (0..BLOCK).map(|bit| u64::from(is_blank(bit)) << bit).sum();
-                let mut masks = [0];
-                assert_eq!(
-                    find_blanks(&block, &mut masks),
-                    is_blank(place) || byte.is_ascii_digit()
-                );
-                assert_eq!((masks[0], mask_of(&block)), (naive, naive));
             }
         }
     }

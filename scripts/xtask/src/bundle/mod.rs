@@ -1,4 +1,4 @@
-//! Turns a binary crate and its dependencies into one file. [`assemble`] calls the stages in order.
+//! Turns a binary crate and its dependencies into one file. This file calls the stages in order.
 //!
 //! No stage prints a syntax tree. They all edit a [`Text`], which remembers where each byte was
 //! written. That is how errors and panics are traced back to the user's files.
@@ -43,6 +43,7 @@ use crate::settings::{Judge, SuppliedCrate};
 use crate::workspace::{Problem, Workspace};
 use crate::{print, source::Text, supplied, toolchain::RUST_2024};
 use anyhow::{bail, ensure, Result};
+use callers::Callers;
 use cargo_metadata::Edition;
 pub use finished::Bundle;
 pub use program::Purpose;
@@ -98,33 +99,38 @@ pub fn bundle(problem: &Problem, judge: Judge, purpose: Purpose) -> Result<Bundl
 }
 
 /// Builds the crates that are not inlined. Then tries the best edition, and an older one.
-fn attempt(texts: Vec<Text>, mut program: Program) -> Result<Bundle> {
+fn attempt(mut texts: Vec<Text>, mut program: Program) -> Result<Bundle> {
     let ((judges, outside), workspace) = (program.supplied(), program.problem.workspace);
     supplied::add_crates(&mut program.rustc, &judges, workspace)?;
     if supplied::add_crates(&mut program.rustc, &outside, workspace).is_err() {
-        bail!(Needs(outside.iter().map(SuppliedCrate::library).collect()));
+        bail!(Needs::named_in(&String::from_iter(outside.iter().map(SuppliedCrate::library))));
     }
 
+    let callers = fill_in::fill_in(&mut texts, program.crates)?;
     let (best, older) = edition::choices(program.crates, &program.rustc.judge);
-    assemble(texts.clone(), &program, best).or_else(|error| {
-        match older.filter(|_| !error.is::<Needs>()).map(|older| assemble(texts, &program, older)) {
-            Some(Ok(mut bundle)) => {
-                bundle.notes.insert(0, format!("note: edition {best} was tried first: {error:#}"));
-                Ok(bundle)
-            }
-            Some(Err(needs)) if needs.is::<Needs>() => Err(needs),
-            _ => Err(error),
+    let in_edition = |edition: Edition| assemble(&texts, &callers, &program, edition);
+    in_edition(best).or_else(|error| match older.filter(|_| !error.is::<Needs>()).map(in_edition) {
+        Some(Ok(mut bundle)) => {
+            bundle.notes.insert(0, format!("note: edition {best} was tried first: {error:#}"));
+            Ok(bundle)
         }
+        Some(Err(needs)) if needs.is::<Needs>() => Err(needs),
+        _ => Err(error),
     })
 }
 
-fn assemble(mut texts: Vec<Text>, program: &Program, edition: Edition) -> Result<Bundle> {
+fn assemble(
+    texts: &[Text],
+    callers: &Callers,
+    program: &Program,
+    edition: Edition,
+) -> Result<Bundle> {
     let in_edition = |it: Edition| Program { rustc: program.rustc.in_edition(it), ..*program };
     let (early, program) =
         (in_edition(edition::for_linking(program, edition)), in_edition(edition));
-    let callers = fill_in::fill_in(&mut texts, program.crates)?;
+    let mut texts = texts.to_vec();
     let hazards = edition::migrate(&mut texts, &early)?;
-    let (mut text, names) = link::link(&texts, program.crates, &callers)?;
+    let (mut text, names) = link::link(&texts, program.crates, callers)?;
 
     // Most programs need no repair. Then the first run of pruning is the only check of the link.
     let mut pruned = prune::prune(&text, &early)?;
@@ -133,7 +139,7 @@ fn assemble(mut texts: Vec<Text>, program: &Program, edition: Edition) -> Result
         pruned = prune::prune(&text, &early)?;
     }
     let mut text = pruned.texts.first().unwrap_or(&text).clone();
-    ensure!(!text.contains(OUTSIDE), Needs(text.to_string()));
+    ensure!(!text.contains(OUTSIDE), Needs::named_in(&text));
 
     let finish = |text: &mut Text| {
         link::put_binary_first(text, &names, program.crates)?;

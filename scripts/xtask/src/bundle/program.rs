@@ -22,10 +22,17 @@ pub enum Purpose {
     SaveUnpruned,
 }
 
-/// The crates that wait outside and are named in this text have to be inlined.
+/// The numbers of the crates that wait outside, but have to be inlined.
 #[derive(Debug, thiserror::Error)]
 #[error("names that start with `{OUTSIDE}` cannot be used")]
-pub struct Needs(pub String);
+pub struct Needs(pub Vec<usize>);
+
+impl Needs {
+    pub fn named_in(text: &str) -> Self {
+        let numbers = text.split(OUTSIDE).skip(1).flat_map(|it| it.split([' ', ':']).next());
+        Self(numbers.flat_map(str::parse).collect())
+    }
+}
 
 impl Program<'_> {
     /// What Cargo builds, with all the features that are asked for: the judge's crates, and then

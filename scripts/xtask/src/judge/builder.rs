@@ -6,7 +6,7 @@ use crate::bundle::{bundle, Bundle, Purpose};
 use crate::rustc::{DoesNotCompile, Rustc, SOURCE_FILE};
 use crate::settings::{Judge, Language};
 use crate::workspace::{folder_of, shown, Problem};
-use crate::{print, process::Build, scratch, supplied, toolchain::RUST_2024};
+use crate::{cargo::Build, print, scratch, supplied, toolchain::RUST_2024};
 use anyhow::{bail, ensure, Context, Result};
 use cargo_metadata::Edition;
 use std::path::{self, Path};

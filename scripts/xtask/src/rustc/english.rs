@@ -3,7 +3,7 @@
 //! The wording can change with any release. Then the test below fails, and each reading gives the
 //! answer that keeps more code or reports an error.
 
-use super::compilation::code;
+use super::diagnostic::code;
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 
 /// What a `deprecated` warning calls the item that is used.
@@ -14,12 +14,6 @@ pub enum Used<'a> {
     /// A type alias, or anything else that might stand for a different type.
     MaybeAlias,
     Other,
-}
-
-/// The target of this machine and the second number of the version, from `rustc -vV`.
-pub fn host_and_minor(version: &str) -> Option<(&str, u64)> {
-    let value = |key: &str| version.lines().find_map(|line| line.strip_prefix(key));
-    value("host: ").zip(value("release: ")?.split('.').nth(1)?.parse().ok())
 }
 
 /// The attribute that makes rustc warn of every use of an item, and name `number` each time.
@@ -84,7 +78,6 @@ mod tests {
     use crate::rustc::{forcing, Compilation, Rustc};
     use crate::{settings::Tables, toolchain::Toolchain};
 
-    /// This also reads the host.
     fn compile(source: &str, lint: &str) -> Compilation {
         let mut judge = Tables::new(&serde_json::Value::Null).unwrap().judge(None).unwrap().clone();
         let flags = [forcing([lint]), vec!["--check-cfg=cfg(feature,values())".into()]].concat();

@@ -1,13 +1,15 @@
 //! The compiler, called as a judge calls it.
 
 mod compilation;
+mod diagnostic;
 pub mod english;
 
 use crate::{process::stdout_of, scratch, settings::Judge, toolchain::Toolchain};
 use anyhow::{ensure, Result};
 use cargo_metadata::Edition;
 use cargo_platform::Cfg;
-pub use compilation::{code, primary_ranges, trail, Compilation, DoesNotCompile, SOURCE_FILE};
+pub use compilation::{Compilation, DoesNotCompile};
+pub use diagnostic::{code, primary_ranges, trail, SOURCE_FILE};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{env::consts::EXE_SUFFIX, fs, process::Command};

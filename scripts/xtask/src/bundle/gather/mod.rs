@@ -14,8 +14,7 @@ mod resolve;
 mod survey;
 
 use super::krate::{Crate, Culprit};
-use super::load;
-use super::program::{Needs, OUTSIDE};
+use super::{load, program::Needs};
 use crate::rustc::{DoesNotCompile, Rustc};
 use crate::{print, settings::SuppliedCrate, source::Text, workspace::Problem};
 use anyhow::{ensure, Error, Result};
@@ -69,10 +68,9 @@ impl<'a> Gatherer<'a> {
 
     /// Prepares an attempt that may avoid `error`, or else returns the error to report.
     pub fn revise(&mut self, error: Error) -> Result<()> {
-        if let Some(Needs(text)) = error.downcast_ref() {
+        if let Some(Needs(crates)) = error.downcast_ref() {
             let known = self.needed.len();
-            let numbers = text.split(OUTSIDE).skip(1).flat_map(|it| it.split([' ', ':']).next());
-            self.needed.extend(numbers.flat_map(str::parse::<usize>));
+            self.needed.extend(crates);
             ensure!(self.needed.len() > known, error);
             return Ok(());
         }

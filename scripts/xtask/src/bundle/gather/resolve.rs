@@ -1,9 +1,8 @@
 //! Asks Cargo for the crates, their names and their features.
 
 use crate::bundle::{krate::Crate, save::protect};
-use crate::process::{stdout_of, Build};
-use crate::rustc::Rustc;
 use crate::workspace::{package_flag, Problem, Workspace};
+use crate::{cargo::Build, process::stdout_of, rustc::Rustc};
 use anyhow::{bail, Context, Result};
 use cargo_metadata::{DependencyKind, Metadata, MetadataCommand, NodeDep, Package, Target};
 
