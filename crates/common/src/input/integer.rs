@@ -82,8 +82,8 @@ mod tests {
         /// Either may leave a token to the careful path, but not an everyday one.
         #[test]
         fn both_conversions_agree_with_parse(
-            token in "[-+]?[0-9]{1,19}|[-+]?0{0,9}[0-9]{0,22}|[0-9]{0,12}[-+/:é\\x00][0-9]{0,12}",
-            before in "[-+0-9 ]{34}[ \n\r\t]",
+            token in testkit::matching("[-+]?[0-9]{1,19}|[-+]?0{0,9}[0-9]{0,22}|[0-9]{0,12}[-+/:é\\x00][0-9]{0,12}"),
+            before in testkit::matching("[-+0-9 ]{34}[ \n\r\t]"),
         ) {
             let text = format!("{before}{token}").into_bytes();
             let digits = token.strip_prefix('-').unwrap_or(&token);

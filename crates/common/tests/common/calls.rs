@@ -5,6 +5,7 @@ use common::input::{FromToken, Reader};
 use proptest::{collection::vec, prelude::*, sample::select};
 use std::io::{self, Read};
 use std::{fmt::Debug, net::Ipv4Addr, str::FromStr};
+use testkit::matching;
 
 const MALFORMED: &str =
     "1-2 1,5 - + -- +- -+1 --1 1- 0x1 1e3 3.0 １ é 1\0 :1 1/ 1234567:9 123456789012345678/01 -000000000 -0 +0 -00 inf NaN .5 5.";
@@ -235,7 +236,7 @@ proptest! {
 
     #[test]
     fn words_and_lines_agree_across_many_chunks(
-        words in vec(prop_oneof![600 => "[a-z0-9가-힣あ-ん“é]{1,9}", 1 => "[a신]{3000,5000}"], 3000),
+        words in vec(prop_oneof![600 => matching("[a-z0-9가-힣あ-ん“é]{1,9}"), 1 => matching("[a신]{3000,5000}")], 3000),
         gaps in vec(prop_oneof![900 => select(&[" ", "\n", "\r\n", " \n\n"][..]), 1 => select(&["\u{a0}", " \u{3000} ", "\n\u{feff}"][..])], 3000),
         calls in vec(select(&[8, 8, 8, 128, 9, 11][..]), 3000),
         size in 1..50_000usize,
@@ -246,7 +247,7 @@ proptest! {
 
     #[test]
     fn short_tokens_agree_as_lists_and_as_characters(
-        tokens in vec(prop_oneof![3000 => "[0-9][ \n]", 1 => "[-+]?[0-9]{1,3}( |\r\n)|[-+é\x00] "], 6000),
+        tokens in vec(prop_oneof![3000 => matching("[0-9][ \n]"), 1 => matching("[-+]?[0-9]{1,3}( |\r\n)|[-+é\x00] ")], 6000),
         calls in vec(prop_oneof![200 => select(&[0, 1, 1, 7][..]), 1 => Just(9)], 1000),
         size in 1..50_000usize,
     ) {

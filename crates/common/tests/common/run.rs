@@ -7,7 +7,8 @@ use std::process::Stdio;
 
 fn pairs() -> PathBuf {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--quiet", "--package=common", "--example=pairs"]).assert().success();
+    // With the features of `cargo test --workspace`, which has then built it already.
+    cargo.args(["build", "--quiet", "--workspace", "--example=pairs"]).assert().success();
     std::env::current_exe().unwrap().parent().unwrap().with_file_name("examples").join("pairs")
 }
 
