@@ -5,7 +5,6 @@ mod cargo;
 mod judge;
 mod new;
 mod print;
-mod process;
 mod rustc;
 mod scratch;
 mod settings;

@@ -1,6 +1,6 @@
-//! The compiler and the Cargo that a project uses.
+//! The compiler and the Cargo that a project uses, and what they print.
 
-use crate::{print, process::stdout_of};
+use crate::print;
 use anyhow::{ensure, Context, Result};
 use std::env::{self, consts::EXE_SUFFIX};
 use std::path::{self, Path, PathBuf};
@@ -67,6 +67,17 @@ impl Toolchain {
         let (host, minor) = value("host: ").zip(minor).context("rustc names no version")?;
         Ok(Self { rustc, host: host.to_owned(), minor, forced })
     }
+}
+
+/// What `command` prints. If it fails, the error carries its messages.
+pub fn stdout_of(command: &mut Command) -> Result<String> {
+    let program = command.get_program().to_string_lossy().into_owned();
+    let output = command.output().with_context(|| format!("cannot run {program}"))?;
+    let [stdout, stderr] =
+        [&output.stdout, &output.stderr].map(|text| String::from_utf8_lossy(text));
+    let task = command.get_args().next().unwrap_or_default().to_string_lossy();
+    ensure!(output.status.success(), "`{program} {task}` failed:\n{stderr}{stdout}");
+    Ok(stdout.into_owned())
 }
 
 fn sysroot(rustc: &mut Command) -> Result<PathBuf> {

@@ -1,7 +1,7 @@
 //! The workspace, and the binaries in it that can be submitted.
 
 use crate::settings::{Judge, Settings, Tables};
-use crate::{print, process::stdout_of, toolchain::Toolchain};
+use crate::{print, toolchain::stdout_of, toolchain::Toolchain};
 use anyhow::{bail, ensure, Context, Result};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 use std::path::{self, Path, PathBuf};
@@ -123,12 +123,9 @@ impl Workspace {
     }
 
     fn binaries(&self) -> Vec<Binary<'_>> {
-        let mut binaries = Vec::new();
-        for package in self.metadata.packages.iter().filter(|it| it.name != env!("CARGO_PKG_NAME"))
-        {
-            binaries
-                .extend(package.targets.iter().filter(|it| it.is_bin()).map(|it| (package, it)));
-        }
+        let packages = self.metadata.packages.iter().filter(|it| it.name != env!("CARGO_PKG_NAME"));
+        let targets = packages.flat_map(|it| it.targets.iter().map(move |target| (it, target)));
+        let mut binaries = Vec::from_iter(targets.filter(|(_, target)| target.is_bin()));
         binaries.sort_by_key(|(package, binary)| (&binary.name, &package.name));
         binaries
     }

@@ -108,7 +108,7 @@ fn attempt(mut texts: Vec<Text>, mut program: Program) -> Result<Bundle> {
 
     let callers = fill_in::fill_in(&mut texts, program.crates)?;
     let (best, older) = edition::choices(program.crates, &program.rustc.judge);
-    let in_edition = |edition: Edition| assemble(&texts, &callers, &program, edition);
+    let in_edition = |edition: Edition| assemble(texts.clone(), &callers, &program, edition);
     in_edition(best).or_else(|error| match older.filter(|_| !error.is::<Needs>()).map(in_edition) {
         Some(Ok(mut bundle)) => {
             bundle.notes.insert(0, format!("note: edition {best} was tried first: {error:#}"));
@@ -120,7 +120,7 @@ fn attempt(mut texts: Vec<Text>, mut program: Program) -> Result<Bundle> {
 }
 
 fn assemble(
-    texts: &[Text],
+    mut texts: Vec<Text>,
     callers: &Callers,
     program: &Program,
     edition: Edition,
@@ -128,7 +128,6 @@ fn assemble(
     let in_edition = |it: Edition| Program { rustc: program.rustc.in_edition(it), ..*program };
     let (early, program) =
         (in_edition(edition::for_linking(program, edition)), in_edition(edition));
-    let mut texts = texts.to_vec();
     let hazards = edition::migrate(&mut texts, &early)?;
     let (mut text, names) = link::link(&texts, program.crates, callers)?;
 

@@ -1,7 +1,7 @@
 //! The ignored tests named `export_cases`, which generate a problem's cases.
 
 use crate::workspace::{folder_of, is_main, package_flag, Problem};
-use crate::{cargo::Build, print, process::stdout_of, rustc::DoesNotCompile};
+use crate::{cargo::Build, print, rustc::DoesNotCompile, toolchain::stdout_of};
 use anyhow::{ensure, Result};
 use cargo_metadata::{Target, TargetKind};
 use std::{fs, path::Path, process::Command};

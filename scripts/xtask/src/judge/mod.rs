@@ -70,7 +70,7 @@ fn judge(plan: &Plan, options: &Options) -> Result<Option<Report>> {
         cases.extend(cases::in_folder(&folder, "")?);
     }
     if cases.is_empty() && options.generator.is_none() {
-        return plan.skip(options).map(|()| None);
+        return plan.skip().map(|()| None);
     }
     cases::prepare(&mut cases, scratch.path())?;
 

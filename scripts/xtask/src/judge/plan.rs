@@ -9,8 +9,9 @@ use cargo_metadata::Target;
 
 pub struct Plan<'a> {
     pub problem: Problem<'a>,
-    /// The cases that are files already.
+    /// The cases that are files already, and their folder as the user would type it.
     pub stored: Vec<Case>,
+    place: String,
     pub exporters: Vec<&'a Target>,
     /// Whether the user named this very problem, so that it must have cases.
     is_alone: bool,
@@ -41,21 +42,18 @@ pub fn plans<'a>(workspace: &'a Workspace, options: &Options) -> Result<Vec<Plan
     for (is_alone, problems) in groups.into_iter().map(|group| (group.len() == 1, group)) {
         for problem in problems {
             let folder = options.samples.clone().unwrap_or_else(|| problem.samples());
-            ensure!(
-                options.samples.is_none() || folder.is_dir(),
-                "there is no folder {}",
-                shown(&folder)
-            );
+            let place = shown(&folder);
+            ensure!(options.samples.is_none() || folder.is_dir(), "there is no folder {place}");
             let stored = match &options.case {
                 Some(input) => vec![Case::single(input)?],
                 None => cases::in_folder(&folder, &format!("{SAMPLES}/"))?,
             };
             let generates = options.case.is_none() && options.samples.is_none();
             let exporters = if generates { generated::exporters(&problem) } else { Vec::new() };
-            let plan = Plan { problem, stored, exporters, is_alone };
+            let plan = Plan { problem, stored, place, exporters, is_alone };
             match plan.has_cases_of_its_own() || options.generator.is_some() {
                 true => plans.push(plan),
-                false => plan.skip(options)?,
+                false => plan.skip()?,
             }
         }
     }
@@ -64,10 +62,9 @@ pub fn plans<'a>(workspace: &'a Workspace, options: &Options) -> Result<Vec<Plan
 
 impl Plan<'_> {
     /// Passes over a problem that has no cases. That is an error if it is alone.
-    pub fn skip(&self, options: &Options) -> Result<()> {
+    pub fn skip(&self) -> Result<()> {
         let name = &self.problem.name;
-        let folder = shown(&options.samples.clone().unwrap_or_else(|| self.problem.samples()));
-        let advice = format!("put NAME.in and NAME.out in {folder}, or give --generator");
+        let advice = format!("put NAME.in and NAME.out in {}, or give --generator", self.place);
         ensure!(!self.is_alone, "`{name}` has no cases: {advice}");
         print::aside(format!("note: `{name}` is skipped, because it has no cases"));
         Ok(())

@@ -4,7 +4,8 @@ mod compilation;
 mod diagnostic;
 pub mod english;
 
-use crate::{process::stdout_of, scratch, settings::Judge, toolchain::Toolchain};
+use crate::toolchain::{stdout_of, Toolchain};
+use crate::{scratch, settings::Judge};
 use anyhow::{ensure, Result};
 use cargo_metadata::Edition;
 use cargo_platform::Cfg;

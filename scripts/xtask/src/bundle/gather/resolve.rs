@@ -2,7 +2,7 @@
 
 use crate::bundle::{krate::Crate, save::protect};
 use crate::workspace::{package_flag, Problem, Workspace};
-use crate::{cargo::Build, process::stdout_of, rustc::Rustc};
+use crate::{cargo::Build, rustc::Rustc, toolchain::stdout_of};
 use anyhow::{bail, Context, Result};
 use cargo_metadata::{DependencyKind, Metadata, MetadataCommand, NodeDep, Package, Target};
 
