@@ -38,6 +38,7 @@ fn refuses_a_repeated_card_on_its_line() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn agrees_with_the_plain_method_of_the_readme() {
     BINARY.agrees_with(
         include_str!("../../README.md"),

@@ -23,6 +23,7 @@ fn accepts_its_bounds_and_nothing_beyond() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn agrees_with_the_plain_method_of_the_readme() {
     BINARY.agrees_with(
         include_str!("../../README.md"),

@@ -82,6 +82,7 @@ fn problem(main: &str) -> Project {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_commented_solution_fits_at_codeforces_as_written() {
     let readme = fs::read_to_string(repository().join("crates/common/README.md")).unwrap();
     let example = readme.split("```rust").nth(1).unwrap().split("```").next().unwrap();

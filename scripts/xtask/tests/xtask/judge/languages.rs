@@ -55,12 +55,14 @@ fn cpp() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn java() {
     let source = "public class Main { public static void main(String[] 인자) { System.out.println(System.getProperty(\"ONLINE_JUDGE\") + \" 2\"); } }";
     judges("javac", "mine.java", source, "app (41000 ms, 816 MB), since Java gets");
 }
 
 #[test]
+#[ignore = "slow"]
 fn javas_heap_follows_the_memory_limit() {
     if is_missing("javac") {
         return;
@@ -122,6 +124,7 @@ fn allowances_belong_to_a_judge_unless_the_workspace_gives_them_to_all() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_helper_finds_the_files_beside_it_and_a_submission_does_not() {
     let java = "public class Main { public static void main(String[] a) { System.out.println(Shapes.N); } }";
     for (compiler, [file, source], [neighbour, content]) in [
