@@ -21,6 +21,9 @@ impl Paths<'_> {
             let import = format!("#[allow(unused_imports)] use {}::*;\n", names.deps(user));
             names.deps_module(user).and(Some(import))
         };
+        let is_exported_by_root = |it: &Place| {
+            it.before.as_ptr() == places[0].rest.as_ptr() && ends_with(it.before, "pub use")
+        };
         for place in places.iter().filter(|place| place.argument_of != Some("stringify")) {
             match place.rest {
                 [keyword, scope, ..]
@@ -49,6 +52,12 @@ impl Paths<'_> {
                 [colons, name, ..] if colons.is("::") && starts_path(place) => {
                     if let Some(deps) = self.deps_with(place, name.text) {
                         edits.insert(colons.range.start, self.gap(colons.range.start) + &deps);
+                    }
+                }
+                // `clashes` would repair this too, but with two more runs of the compiler.
+                [name, end, ..] if end.is(";") && is_exported_by_root(place) => {
+                    if let Some(deps) = self.deps_with(place, name.text) {
+                        edits.insert(name.range.start, deps + "::");
                     }
                 }
                 rest if starts_with(rest, "extern crate _") => self.extern_crate(place, edits),
