@@ -212,6 +212,11 @@ impl<'a> Place<'a> {
         &self.rest[0]
     }
 
+    /// Whether it is one of `group`'s own tokens, and not inside one of them.
+    pub fn is_directly_in(&self, group: Tokens) -> bool {
+        self.before.as_ptr() == group.as_ptr()
+    }
+
     pub fn is_in_macro(&self) -> bool {
         self.definition.is_some() || self.argument_of.is_some()
     }

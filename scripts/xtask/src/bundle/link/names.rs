@@ -143,9 +143,7 @@ impl Names {
             macros.extend(offered.into_iter().filter(|it| is_listed(&it.0)));
         }
         // A definition at the root hides an imported macro from there on, and would clash with a glob.
-        let defines = |it: &Place| {
-            it.before.as_ptr() == root.as_ptr() && ends_with(it.before, "macro_rules !")
-        };
+        let defines = |it: &Place| it.is_directly_in(root) && ends_with(it.before, "macro_rules !");
         macros
             .retain(|(name, _)| !places.iter().find(|it| it.token().is(name)).is_some_and(defines));
         self.crates.push(names);

@@ -21,9 +21,8 @@ impl Paths<'_> {
             let import = format!("#[allow(unused_imports)] use {}::*;\n", names.deps(user));
             names.deps_module(user).and(Some(import))
         };
-        let is_exported_by_root = |it: &Place| {
-            it.before.as_ptr() == places[0].rest.as_ptr() && ends_with(it.before, "pub use")
-        };
+        let is_exported_by_root =
+            |it: &Place| it.is_directly_in(places[0].rest) && ends_with(it.before, "pub use");
         for place in places.iter().filter(|place| place.argument_of != Some("stringify")) {
             match place.rest {
                 [keyword, scope, ..]
