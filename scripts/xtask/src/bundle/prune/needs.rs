@@ -81,7 +81,8 @@ impl Analysis<'_> {
         let texts = with_macros(self.contents, id);
         let is_impl = matches!(node.kind, Kind::TraitImpl | Kind::InherentImpl);
         let headers = texts.iter().flat_map(|text| &text.headers);
-        let headers = Vec::from_iter(headers.filter(|it| it.may_be_of_trait && !is_impl));
+        let headers = headers.filter(|it| it.may_be_of_trait && !is_impl);
+        let headers = Vec::from_iter(headers.map(|it| (it, it.owners(&content.references, nodes))));
 
         // The compiler does not report the use of a name that a macro has imported.
         let is_opaque = node.kind == Kind::Fixture;
@@ -92,8 +93,8 @@ impl Analysis<'_> {
         // rustc has said which bodies reach far. But an alias or a projection can hide a type.
         let is_contained = !is_opaque && !texts.iter().any(|text| text.may_hide_a_type);
         for reference in content.references.iter().filter(|_| !headers.is_empty()) {
-            let owners = match headers.iter().find(|header| header.covers(reference)) {
-                Some(header) => header.owners(&content.references, nodes),
+            let owners = match headers.iter().find(|(header, _)| header.covers(reference)) {
+                Some((_, owners)) => owners.clone(),
                 None if !content.arguments.contains(&reference.at) && !has_own_alias => continue,
                 // It may end up anywhere in a header.
                 None => match nodes[reference.to].kind {
