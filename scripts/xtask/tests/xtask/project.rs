@@ -84,6 +84,8 @@ impl Project {
                 "source.crates-io.replace-with = 'local'\nsource.local.directory = 'vendor'";
             project.write(".cargo/config.toml", config);
         }
+        // Only if this folder exists does `cargo metadata` remember what it has asked rustc.
+        fs::create_dir(project.path("target")).unwrap();
         let workspace =
             "[workspace]\nmembers = ['crates/*']\nresolver = '2'\n[workspace.metadata]\n";
         project.write("Cargo.toml", &(workspace.to_owned() + &judges_for_this_machine()));
