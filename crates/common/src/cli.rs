@@ -60,28 +60,17 @@ pub struct Mode<'a> {
 }
 
 impl Program<'_> {
-    /// [`Self::run_with`], with no other modes.
-    #[doc(hidden)]
-    pub fn run<T>(&self, read: ReadStep<T>, write: WriteStep<T>) -> ExitCode {
-        self.run_with(read, write, &[])
-    }
-
     /// Reads and then writes, unless the arguments ask for help or for one of the other `modes`.
     /// The exit code is 1 for input that is refused, and 2 for a wrong argument.
     pub fn run_with<T>(&self, read: ReadStep<T>, write: WriteStep<T>, modes: &[Mode]) -> ExitCode {
-        self.follow_arguments(modes).unwrap_or_else(|| self.solve(read, write))
-    }
-
-    /// `None` if there are no arguments.
-    pub(crate) fn follow_arguments(&self, modes: &[Mode]) -> Option<ExitCode> {
         let mut chosen = None;
         for argument in env::args_os().skip(1) {
             match modes.iter().find(|mode| argument == mode.flag) {
                 Some(mode) => chosen = Some(mode),
-                None => return Some(self.show_usage(&argument, modes)),
+                None => return self.show_usage(&argument, modes),
             }
         }
-        Some((chosen?.run)(self))
+        chosen.map_or_else(|| self.solve(read, write), |mode| (mode.run)(self))
     }
 
     fn show_usage(&self, argument: &OsStr, modes: &[Mode]) -> ExitCode {

@@ -8,6 +8,9 @@
 pub fn accelerated<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
     {
+        /// # Safety
+        ///
+        /// The processor must have all of these features.
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
         unsafe fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
             work()

@@ -1,21 +1,12 @@
 //! The `--explain` flag, and the text layout that explanations share.
 
-use crate::cli::{Mode, Output, Program, ReadStep, WriteStep};
+use crate::cli::{Mode, Output, Program};
 use std::fmt::Write;
 use std::{io, process::ExitCode};
 
 /// The mode that `--explain` chooses.
 pub const fn mode(run: &dyn Fn(&Program) -> ExitCode) -> Mode<'_> {
     Mode { flag: "--explain", effect: "the reasoning comes before the answer", run }
-}
-
-impl Program<'_> {
-    /// Handles the arguments of a program that can explain itself: with `--explain` it runs
-    /// `read` and `write`. Returns `None` if there are none, so that the caller answers as usual.
-    #[doc(hidden)]
-    pub fn explain<T>(&self, read: ReadStep<T>, write: WriteStep<T>) -> Option<ExitCode> {
-        self.follow_arguments(&[mode(&|program| program.solve(read, write))])
-    }
 }
 
 /// A table column: its heading, and the side that its cells keep to.

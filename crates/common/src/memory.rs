@@ -20,19 +20,23 @@ pub fn grow(bytes: &mut Vec<u8>, length: usize, value: u8) {
     let spare = bytes.spare_capacity_mut();
     let skipped = spare.as_ptr().align_offset(SMALL_PAGE);
     if let Some(pages) = spare.get_mut(skipped..).filter(|pages| pages.len() > SMALL_PAGE) {
-        advise(pages.as_mut_ptr().cast(), pages.len(), MAP_NOW);
+        // SAFETY: these are the vector's own pages, and mapping them changes no contents.
+        unsafe { advise(pages.as_mut_ptr().cast(), pages.len(), MAP_NOW) };
     }
     bytes.resize(length, value);
 }
 
+/// # Safety
+///
+/// The caller must own the `length` bytes from `start`, and `advice` must not change them.
 #[allow(unused_variables)] // Other systems have no use for them.
-fn advise(start: *mut u8, length: usize, advice: i32) {
+unsafe fn advise(start: *mut u8, length: usize, advice: i32) {
     #[cfg(target_os = "linux")]
     {
         extern "C" {
             fn madvise(start: *mut u8, length: usize, advice: i32) -> i32;
         }
-        // SAFETY: neither advice changes any contents, and a refusal does no harm.
+        // SAFETY: the caller keeps the contract, and a refusal does no harm.
         unsafe { madvise(start, length, advice) };
     }
 }
@@ -61,33 +65,67 @@ impl HugePage {
         space.wrapping_add((space as usize).wrapping_neg() % PAGE)
     }
 
+    fn holds(&self, block: *mut u8) -> bool {
+        (block as usize).wrapping_sub(self.page() as usize) < PAGE
+    }
+
     /// The next block of the page, if it fits.
     fn take(&self, layout: Layout) -> Option<*mut u8> {
-        let start = |used: usize| (used + layout.align() - 1) & !(layout.align() - 1);
-        let end = |used: usize| start(used).checked_add(layout.size());
+        let used = self.used.load(Relaxed);
+        let start = (used + layout.align() - 1) & !(layout.align() - 1);
         let fits = |&end: &usize| end <= PAGE && layout.align() <= PAGE;
-        let used = self.used.fetch_update(Relaxed, Relaxed, |used| end(used).filter(fits)).ok()?;
+        let end = start.checked_add(layout.size()).filter(fits)?;
+        // If another thread has just taken a block, this one comes from the system.
+        self.used.compare_exchange(used, end, Relaxed, Relaxed).ok()?;
         if used == 0 {
-            advise(self.page(), PAGE, USE_HUGE_PAGES);
+            // SAFETY: the page lies in `space`, and this advice changes no contents.
+            unsafe { advise(self.page(), PAGE, USE_HUGE_PAGES) };
         }
-        Some(self.page().wrapping_add(start(used)))
+        Some(self.page().wrapping_add(start))
     }
 }
 
 // SAFETY: blocks of the page are aligned, in bounds and disjoint. All others are `System`'s.
 unsafe impl GlobalAlloc for HugePage {
+    /// # Safety
+    ///
+    /// `layout` must not be empty.
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller keeps the contract, which is `System`'s too.
         self.take(layout).unwrap_or_else(|| unsafe { System.alloc(layout) })
     }
 
+    /// # Safety
+    ///
+    /// `layout` must not be empty.
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: as above. The page starts as zeros, and no block of it is handed out twice.
         self.take(layout).unwrap_or_else(|| unsafe { System.alloc_zeroed(layout) })
     }
 
+    /// # Safety
+    ///
+    /// As for [`Self::dealloc`], and `size` must make a layout that is not empty.
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        // SAFETY: a block outside the page came from `System`, which can grow it without a copy.
+        // One inside is copied to a new block, as far as the shorter of the two goes.
+        unsafe {
+            if !self.holds(block) {
+                return System.realloc(block, layout, size);
+            }
+            let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));
+            if !moved.is_null() {
+                moved.copy_from_nonoverlapping(block, layout.size().min(size));
+            }
+            moved
+        }
+    }
+
+    /// # Safety
+    ///
+    /// `block` must have come from this allocator, with this `layout`.
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        if (block as usize).wrapping_sub(self.page() as usize) >= PAGE {
+        if !self.holds(block) {
             // SAFETY: a block outside the page came from `System`, with this layout.
             unsafe { System.dealloc(block, layout) };
         }

@@ -1,7 +1,5 @@
 //! Lists divisors without trial division.
 
-use common::sieve::Sieve;
-
 pub struct Divisors {
     // A prime factor of each odd number `2i + 1`, or 0 if it is not composite.
     factor: Vec<u16>,
@@ -11,9 +9,12 @@ pub struct Divisors {
 impl Divisors {
     pub fn new(limit: u32) -> Self {
         let mut factor = vec![0; limit as usize / 2 + 1];
-        for prime in Sieve::new(f64::from(limit).sqrt() as u32).primes().skip(1) {
-            let multiples = factor[(prime * prime / 2) as usize..].iter_mut();
-            multiples.step_by(prime as usize).for_each(|entry| *entry = prime as u16);
+        for odd in (3..=f64::from(limit).sqrt() as usize).step_by(2) {
+            // No smaller prime has marked it, so it is a prime itself.
+            if factor[odd / 2] == 0 {
+                let multiples = factor[odd * odd / 2..].iter_mut().step_by(odd);
+                multiples.for_each(|entry| *entry = odd as u16);
+            }
         }
         Self { factor, list: Vec::new() }
     }

@@ -1,24 +1,29 @@
-//! The fast path for many short numbers: a chunk of text at a time, with no branch per number.
-//!
-//! 1. The eight bytes before the end of each number are copied out as one word.
-//! 2. Each word loses what precedes its number, and its digits are combined.
-//! 3. One minimum and one maximum check the range of all.
+//! Converts many short numbers at once: a chunk of text at a time, with no branch per number.
 //!
 //! If anything is unusual, like a sign, an eighth digit or a value out of range, it gives up on the
 //! whole chunk. So it never has to know a line number.
-//!
-//! With only the general fast path, prime-game takes 32% longer, and divide-game up to 20%.
 
-use super::blanks::{is_ascii_blank, word_at};
-use super::ends::{self, CHUNK};
-use super::integer::value_of;
+use super::blanks::{blank_mask, is_ascii_blank, BLOCK};
 use crate::cpu::accelerated;
+use std::ops::{Range, RangeInclusive};
 
-/// Numbers from here up do not fit a word together with the blank before them.
+/// Bytes looked at in one go: enough to keep the loops long, few enough to stay in L1.
+const CHUNK: usize = 4096;
+/// The bytes of a `u64`.
+const WORD: usize = 8;
+/// Numbers taken from a block between two checks. A block holds about nine of six digits.
+const STRIDE: usize = 10;
+/// Numbers from here up do not fit in a word together with the blank before them.
 const TOO_LONG: u32 = 10_000_000;
 
+// The eight bytes before the end of each number are copied out as one word. Then each word loses
+// what stands before its number, and its digits are joined:
+//
+//     text     1 2 3 4 5 _ 6 7 8 _ 9 0 _          `_` is a blank
+//     words    . . . 1 2 3 4 5    2 3 4 5 _ 6 7 8    5 _ 6 7 8 _ 9 0
+//     values             12345                678                 90
 #[derive(Default)]
-pub struct Parser {
+pub struct Batch {
     words: Vec<u64>,
     values: Vec<u32>,
 }
@@ -31,50 +36,124 @@ pub fn chunk_length(bytes: &[u8], wanted: usize) -> usize {
     last.map_or(0, |at| at + 2)
 }
 
-impl Parser {
-    /// The numbers in the first `length` bytes of `text`, which has its margins. `None` if there
-    /// are none, if anything is unusual, or if one strays from `min..=max`.
-    pub fn parse(&mut self, text: &[u8], length: usize, min: u32, max: u32) -> Option<&[u32]> {
+impl Batch {
+    /// The numbers in `bytes[chunk]`, which needs a margin on each side. If there are none, or if
+    /// one is unusual or not `allowed`, the error is the count of the tokens.
+    pub fn parse(
+        &mut self,
+        bytes: &[u8],
+        chunk: Range<usize>,
+        allowed: RangeInclusive<u32>,
+    ) -> Result<&[u32], usize> {
+        if chunk.is_empty() {
+            return Err(0);
+        }
+        let (min, max) = (*allowed.start(), (TOO_LONG - 1).min(*allowed.end()));
         accelerated(
             #[inline(always)]
             move || {
-                self.words.clear();
-                let is_plain = ends::collect(text, length, &mut self.words, |_, it| word_at(it, 0));
-                let count = Some(self.words.len()).filter(|&count| count > 0 && is_plain)?;
+                self.copy_words(&bytes[chunk.start - WORD..], chunk.len());
+                let count = self.words.len();
                 self.words.resize((count + 7) / 8 * 8, 0);
                 self.values.resize(self.words.len(), 0);
                 convert(&self.words, &mut self.values);
                 let values = &self.values[..count];
+                // Folds, because only a loop with no early exit is vectorised.
+                let is_plain = |byte: u8| byte.is_ascii_digit() | is_ascii_blank(byte);
+                let is_plain = bytes[chunk].iter().fold(true, |all, &byte| all & is_plain(byte));
                 let (least, most) = values.iter().fold((min, 0), |(a, b), &n| (a.min(n), b.max(n)));
-                (min <= least && most <= max.min(TOO_LONG - 1)).then_some(values)
+                (is_plain && min <= least && most <= max).then_some(values).ok_or(count)
             },
         )
     }
+
+    /// `text` starts one word before the chunk.
+    #[inline(always)]
+    fn copy_words(&mut self, text: &[u8], length: usize) {
+        // The masks have a pass of their own, so that the loop below never waits for one.
+        let mut masks = [0; CHUNK / BLOCK + 1];
+        let masks = &mut masks[..=length / BLOCK];
+        for (blanks, block) in masks.iter_mut().zip(text[WORD..].chunks_exact(BLOCK)) {
+            *blanks = blank_mask(block);
+        }
+        // What lies beyond the chunk ends no number.
+        masks[length / BLOCK] &= (1 << (length % BLOCK)) - 1;
+
+        let (words, mut carry) = (&mut self.words, 0);
+        words.clear();
+        for (&blanks, window) in masks.iter().zip(text.windows(WORD + BLOCK).step_by(BLOCK)) {
+            let mut ends = blanks & (!blanks << 1 | carry);
+            carry = !blanks >> (BLOCK - 1);
+            let count = words.len() + ends.count_ones() as usize;
+            // Taking some junk and cutting it off is cheaper than a branch for each number.
+            while words.len() < count {
+                words.extend((0..STRIDE).map(|_| {
+                    let word = &window[ends.trailing_zeros() as usize..][..WORD];
+                    ends &= ends.wrapping_sub(1);
+                    u64::from_le_bytes(word.try_into().expect("the lengths agree"))
+                }));
+            }
+            words.truncate(count);
+        }
+    }
 }
 
-/// Gives each word's [`trailing_number`].
+/// Gives each word's [`trailing_number`]. The lengths are multiples of 8.
 #[inline(always)]
 fn convert(words: &[u64], values: &mut [u32]) {
     #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = super::avx2::Avx2::detect() {
-        return avx2.short_numbers(words, values);
+    if is_x86_feature_detected!("avx2") {
+        // SAFETY: AVX2 was just detected.
+        return unsafe { convert_with_avx2(words, values) };
     }
     values.iter_mut().zip(words).for_each(|(value, &word)| *value = trailing_number(word));
 }
 
-/// Without AVX2: the value of the digits that end `word`, or at least [`TOO_LONG`] for eight.
+/// The value of the digits that end `word`, or at least [`TOO_LONG`] for eight digits.
 #[inline(always)]
 fn trailing_number(word: u64) -> u32 {
-    // Bit 4 is set in digits and not in blanks. The last blank hides all that precedes it.
+    // The first byte lies lowest in the word. Bit 4 is set in digits and not in blanks.
     let blanks = (!word >> 4 & 0x0101_0101_0101_0101) * 0xff;
-    let hidden = u64::MAX.checked_shr(blanks.leading_zeros()).unwrap_or(0);
+    let before = u64::MAX.checked_shr(blanks.leading_zeros()).unwrap_or(0);
     // An eighth digit is made odd, so that even a 0 marks the number as too long.
-    value_of((word | 1) & !hidden) as u32
+    let digits = (word | 1) & !before & 0x0f0f_0f0f_0f0f_0f0f;
+    // Each product joins all neighbours at once: 1 2 3 4 5 6 7 8, then 12 34 56 78, then 1234 5678.
+    let twos = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
+    let fours = twos.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
+    (fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32
+}
+
+/// # Safety
+///
+/// The processor must have AVX2.
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+unsafe fn convert_with_avx2(words: &[u64], values: &mut [u32]) {
+    use std::arch::x86_64::*;
+    // The steps of `trailing_number`, on four words in each vector.
+    let fours_of = |words: &[u64]| {
+        let text = _mm256_loadu_si256(words[..4].as_ptr().cast());
+        // Each blank is spread over all the bytes before it in its word.
+        let mut before = _mm256_cmpgt_epi8(_mm256_set1_epi8(b'0' as i8), text);
+        before = _mm256_or_si256(before, _mm256_srli_epi64(before, 8));
+        before = _mm256_or_si256(before, _mm256_srli_epi64(before, 16));
+        before = _mm256_or_si256(before, _mm256_srli_epi64(before, 32));
+        let kept = _mm256_andnot_si256(before, _mm256_set1_epi8(0x0f));
+        let digits = _mm256_and_si256(_mm256_or_si256(text, _mm256_set1_epi64x(1)), kept);
+        let twos = _mm256_maddubs_epi16(digits, _mm256_set1_epi16(1 << 8 | 10));
+        _mm256_madd_epi16(twos, _mm256_set1_epi32(1 << 16 | 100))
+    };
+    for (words, values) in words.chunks_exact(8).zip(values.chunks_exact_mut(8)) {
+        // Packing leaves the numbers in the order 0 1 4 5 2 3 6 7, so the middle pairs are swapped.
+        let fours = _mm256_packus_epi32(fours_of(words), fours_of(&words[4..]));
+        let numbers = _mm256_madd_epi16(fours, _mm256_set1_epi32(1 << 16 | 10_000));
+        let in_order = _mm256_permute4x64_epi64(numbers, 0b11_01_10_00);
+        _mm256_storeu_si256(values.as_mut_ptr().cast(), in_order);
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::{blanks::WORD, cursor::MARGIN};
     use super::*;
     use proptest::{collection::vec, prelude::*};
 
@@ -85,7 +164,7 @@ mod tests {
             let (mut bytes, digits) = (*b"9 87\r\n6 ", digits.format(number).as_bytes());
             bytes.rotate_left(digits.len());
             bytes[WORD - digits.len()..].copy_from_slice(digits);
-            word_at(&bytes, 0)
+            u64::from_le_bytes(bytes)
         };
         for first in (0..TOO_LONG + 1000).step_by(8) {
             let numbers: [u32; 8] = std::array::from_fn(|index| first + index as u32);
@@ -94,7 +173,7 @@ mod tests {
             assert_eq!(values, words.map(trailing_number));
             assert_eq!(values.map(|value| value.min(TOO_LONG)), numbers.map(|it| it.min(TOO_LONG)));
         }
-        assert!(trailing_number(word_at(b"00000001", 0)) >= TOO_LONG);
+        assert!(trailing_number(u64::from_le_bytes(*b"00000001")) >= TOO_LONG);
     }
 
     proptest! {
@@ -102,10 +181,10 @@ mod tests {
 
         #[test]
         fn clean_text_stays_on_the_fast_path(numbers in vec(0..TOO_LONG, 1..250)) {
-            let (text, margin) = (testkit::spaced(&numbers), " ".repeat(MARGIN));
-            let padded = format!("{margin}{text}{margin}");
-            let mut parser = Parser::default();
-            prop_assert_eq!(parser.parse(padded.as_bytes(), text.len() + 1, 0, TOO_LONG), Some(&numbers[..]));
+            let (text, margin) = (testkit::spaced(&numbers), " ".repeat(BLOCK));
+            let (padded, mut batch) = (format!("{margin}{text} {margin}"), Batch::default());
+            let parsed = batch.parse(padded.as_bytes(), BLOCK..BLOCK + text.len() + 1, 0..=TOO_LONG);
+            prop_assert_eq!(parsed, Ok(&numbers[..]));
         }
     }
 }

@@ -4,8 +4,6 @@ use std::fmt;
 
 /// How many characters of a token an error shows.
 const EXCERPT: usize = 24;
-/// How many bytes of a bad token are kept: enough for the excerpt, even after leading zeros.
-pub const KEPT: usize = 128;
 
 /// A refusal, which displays as one line, like `line 2: expected N from 1 to 9, found "3.0"`.
 #[derive(Debug)]
@@ -27,7 +25,7 @@ impl std::error::Error for Error {}
 
 /// `text` as an error shows it: cut short, and with its control characters escaped.
 pub fn found(text: &[u8]) -> String {
-    let text = String::from_utf8_lossy(&text[..text.len().min(KEPT)]);
+    let text = String::from_utf8_lossy(&text[..text.len().min(4 * EXCERPT + 4)]);
     match text.char_indices().nth(EXCERPT) {
         _ if text.is_empty() => "the end of the input".to_owned(),
         Some((end, _)) => format!("{:?}...", &text[..end]),

@@ -1,13 +1,12 @@
-//! The strict calls: numbers that have a name and a range, one at a time or in batches.
+//! The strict calls: numbers that have a name and a range, and the end of the input.
 
-use super::batch::{chunk_length, Parser};
-use super::{error::Error, reader::Reader};
-use std::{io::Read, str};
+use super::batch::{chunk_length, Batch};
+use super::error::Error;
+use super::reader::{Reader, Wanted};
+use std::{io::Read, ops::Range};
 
-/// From this many numbers on, the batch parser pays for setting it up.
-const MANY: usize = 512;
-/// How many numbers are handed on together where the batch parser is not used.
-const FEW: usize = 64;
+/// Fewer numbers than this are faster to read one by one than as a batch.
+const MANY: usize = 32;
 
 /// What a number means and which values it may take.
 #[derive(Clone, Copy)]
@@ -24,11 +23,6 @@ impl Field {
     pub const fn new(name: &'static str, min: u32, max: u32) -> Self {
         Self { name, min, max }
     }
-
-    #[inline(always)]
-    fn admit(self, value: i64) -> Option<u32> {
-        (i64::from(self.min)..=i64::from(self.max)).contains(&value).then_some(value as u32)
-    }
 }
 
 /// A caller's objection to one number of a batch.
@@ -41,22 +35,22 @@ pub struct Rejection {
 
 impl<R: Read> Reader<R> {
     /// Reads one number. Fails unless the next token is a number within `field`.
-    #[inline(always)]
+    #[inline]
     pub fn number(&mut self, field: Field) -> Result<u32, Error> {
-        if self.ahead.integers().is_empty() {
-            self.ahead.refill_integers(&mut self.scanner.cursor);
-        }
-        let number = self.take(self.ahead.integer().and_then(|value| field.admit(value)));
-        number.map_or_else(|| self.number_carefully(field), Ok)
+        Ok(self.number_and_token(field)?.0)
     }
 
-    fn number_carefully(&mut self, field: Field) -> Result<u32, Error> {
+    #[inline]
+    fn number_and_token(&mut self, field: Field) -> Result<(u32, Range<usize>), Error> {
         let Field { name, min, max } = field;
-        self.carefully(|scanner| {
-            let text = scanner.token(true)?.and_then(|token| str::from_utf8(token).ok());
-            let number = text.and_then(|text| field.admit(text.parse::<u32>().ok()?.into()));
-            number.ok_or_else(|| scanner.instead_of(&format!("{name} from {min} to {max}")))
-        })
+        self.next_token(
+            Wanted::Integer,
+            |buffer, token| {
+                let number = buffer.text(token.clone())?.parse().ok()?;
+                (min..=max).contains(&number).then_some((number, token))
+            },
+            || format!("{name} from {min} to {max}"),
+        )
     }
 
     /// Passes `count` numbers to `accept`, in batches, which is the fastest way to read many.
@@ -71,84 +65,61 @@ impl<R: Read> Reader<R> {
     /// });
     /// assert_eq!(result.unwrap_err().to_string(), r#"line 2: expected an even size, found "5""#);
     /// ```
-    #[inline]
     pub fn numbers(
         &mut self,
         field: Field,
         count: usize,
         mut accept: impl FnMut(&[u32]) -> Result<(), Rejection>,
     ) -> Result<(), Error> {
-        let mut left = count;
-        if left >= MANY {
-            left = self.most_numbers(field, left, &mut accept)?;
-        }
+        let (mut batch, mut left) = (Batch::default(), count);
         while left > 0 {
-            left -= self.few_numbers(field, left, &mut accept)?;
+            let length = if left < MANY { 0 } else { chunk_length(self.buffer.unread(), left) };
+            let chunk = self.buffer.position()..self.buffer.position() + length;
+            match batch.parse(self.buffer.bytes(), chunk, field.min..=field.max) {
+                Ok(numbers) => {
+                    accept(numbers).map_err(|rejection| self.locate(field, rejection))?;
+                    // Only up to the last blank, which may be the line break that `line` needs.
+                    self.buffer.advance(length - 1);
+                    left -= numbers.len();
+                }
+                // These numbers are unusual, or the next one has not arrived yet.
+                Err(tokens) => {
+                    for _ in 0..tokens.max(1) {
+                        let (number, token) = self.number_and_token(field)?;
+                        accept(&[number])
+                            .map_err(|it| self.refusal(token, &|| it.expected.to_owned()))?;
+                        left -= 1;
+                    }
+                }
+            }
         }
         Ok(())
     }
 
-    /// Reads until fewer than [`MANY`] of the numbers are `left`, and returns how many are.
-    #[inline(never)]
-    fn most_numbers(
-        &mut self,
-        field: Field,
-        mut left: usize,
-        accept: &mut impl FnMut(&[u32]) -> Result<(), Rejection>,
-    ) -> Result<usize, Error> {
-        let mut parser = Parser::default();
-        while left >= MANY {
-            // After a chunk that the parser gives up on, it waits until that chunk has been read.
-            if self.ahead.is_used_up() {
-                let cursor = &mut self.scanner.cursor;
-                self.ahead.hand_over(cursor);
-                let length = chunk_length(cursor.buffered(), left);
-                if let Some(values) =
-                    parser.parse(cursor.with_margins(), length, field.min, field.max)
-                {
-                    accept(values).map_err(|rejection| self.locate(rejection))?;
-                    // Up to the blank, so that the rest of the line is still to come.
-                    self.carefully(|scanner| scanner.cursor.advance(length - 1));
-                    left -= values.len();
-                    continue;
-                }
-            }
-            left -= self.few_numbers(field, left, accept)?;
-        }
-        Ok(left)
-    }
-
-    /// Reads at least one number and at most `left`, and returns how many.
-    #[inline(always)]
-    fn few_numbers(
-        &mut self,
-        field: Field,
-        left: usize,
-        accept: &mut impl FnMut(&[u32]) -> Result<(), Rejection>,
-    ) -> Result<usize, Error> {
-        self.ahead.refill_integers(&mut self.scanner.cursor);
-        let (mut batch, mut count) = ([0; FEW], 0);
-        let numbers = self.ahead.integers().iter().take(left).map_while(|&it| field.admit(it));
-        for (slot, number) in batch.iter_mut().zip(numbers) {
-            (*slot, count) = (number, count + 1);
-        }
-        if count == 0 {
-            let number = self.number_carefully(field)?;
-            return accept(&[number])
-                .map(|()| 1)
-                .map_err(|it| self.scanner.instead_of(it.expected));
-        }
-        accept(&batch[..count]).map_err(|rejection| self.locate(rejection))?;
-        self.ahead.take(count);
-        Ok(count)
-    }
-
     /// Reads the batch again up to the rejected number, to learn its line.
     #[cold]
-    fn locate(&mut self, Rejection { index, expected }: Rejection) -> Error {
-        self.carefully(|scanner| {
-            let failure = (0..=index).find_map(|_| scanner.token(true).err());
-            failure.unwrap_or_else(|| scanner.instead_of(expected))
-        })
+    fn locate(&mut self, field: Field, Rejection { index, expected }: Rejection) -> Error {
+        match (0..=index).try_fold(0..0, |_, _| Ok(self.number_and_token(field)?.1)) {
+            Ok(token) => self.refusal(token, &|| expected.to_owned()),
+            Err(error) => error,
+        }
+    }
+
+    /// Ends the input and describes its first leftover token, if any. An `interactive` source
+    /// is not waited for. Fails if the rest is unreadable or too large.
+    pub fn finish(mut self, interactive: bool) -> Result<Option<Error>, Error> {
+        if interactive {
+            self.buffer.close();
+        }
+        let mut leftover = None;
+        if self.look_ahead()? {
+            let expected = || "the end of the input".to_owned();
+            leftover = self.next_token(Wanted::Integer, |_, _| None::<()>, expected).err();
+        }
+        // The rest still counts towards the size limit.
+        while let length @ 1.. = self.buffer.fill(1)?.len() {
+            self.buffer.advance(length);
+        }
+        Ok(leftover)
     }
 }

@@ -1,74 +1,71 @@
-//! Turns digits into integers: many tokens at once up to 19 digits, and longer ones one by one.
+//! The one routine that turns a token into an integer.
 
-use super::blanks::{is_ascii_blank, word_at, WORD};
+use std::ops::Range;
 
-/// The value of a token that is not a plain integer, or does not fit.
-pub const UNUSUAL: i64 = i64::MIN;
-
-/// Adds to `values` the token that ends at each of `ends`. They are positions in the input, and
-/// come in fours. `origin` is the position of `text`, which has its margins.
-pub fn convert(text: &[u8], origin: u32, ends: &[u32], values: &mut Vec<i64>) {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = super::avx2::Avx2::detect() {
-        return avx2.integers(text, origin, ends, values, UNUSUAL);
-    }
-    let value = |end: &u32| trailing_integer(&text[..end.wrapping_sub(origin) as usize]);
-    values.extend(ends.iter().map(|end| value(end).unwrap_or(UNUSUAL)));
-}
-
-/// Without AVX2: the token that ends `text`, if it is up to 19 digits and any sign, but not `-0`.
-fn trailing_integer(text: &[u8]) -> Option<i64> {
-    let count = text.iter().rev().take(19).take_while(|byte| byte.is_ascii_digit()).count();
-    let (before, digits) = text.split_at(text.len() - count);
-    let magnitude = digits.iter().fold(0, |value, digit| 10 * value + u64::from(digit - b'0'));
-    let magnitude = i64::try_from(magnitude).ok().filter(|_| count > 0)?;
-    match *before {
-        [.., blank, b'-'] if is_ascii_blank(blank) && magnitude > 0 => Some(-magnitude),
-        [.., blank, b'+'] | [.., blank] if is_ascii_blank(blank) => Some(magnitude),
-        _ => None,
-    }
-}
-
-/// A token of digits, with or without a minus, read eight digits at a time. It gives `None` for
-/// anything else, and for `-0`. With `str::parse` alone, reading random `u64`s takes 40% longer.
+/// The value of `bytes[token]`, if it is up to 32 digits with or without a minus, and fits in both
+/// `T` and 64 bits. The caller leaves any other token to `str::parse`.
 #[inline(always)]
-pub fn long_integer<T: TryFrom<u128> + TryFrom<i128>>(token: &[u8]) -> Option<T> {
-    let is_negative = token.first() == Some(&b'-');
-    let digits = &token[usize::from(is_negative)..];
-    if digits.len() < WORD {
-        return None;
+pub fn integer<T: TryFrom<u64> + TryFrom<i64>>(bytes: &[u8], token: Range<usize>) -> Option<T> {
+    let (text, token) = (&bytes[token.end - 32..token.end], &bytes[token]);
+    // The vector code would take longer than a plain loop over one digit.
+    if let [digit @ b'0'..=b'9'] = *token {
+        return u64::from(digit - b'0').try_into().ok();
     }
-    // The first word loses its last digits, so that whole words remain.
-    let head = 1 + (digits.len() - 1) % WORD;
-    let mut magnitude = u128::from(value_of(eight_digits(digits)? << (8 * (WORD - head))));
-    for word in digits[head..].chunks_exact(WORD) {
-        let value = value_of(eight_digits(word)?);
-        magnitude = magnitude.checked_mul(100_000_000)?.checked_add(value.into())?;
+    let is_signed = T::try_from(-1i64).is_ok();
+    let is_negative = is_signed && *token.first()? == b'-';
+    let size = match token.len() - usize::from(is_negative) {
+        count @ 1..=16 => last_digits(&text[16..], count)?,
+        count @ 17..=32 => {
+            let high = last_digits(&text[..16], count - 16)?.checked_mul(10u64.pow(16))?;
+            high.checked_add(last_digits(&text[16..], 16)?)?
+        }
+        _ => return None,
+    };
+    if !is_signed {
+        return size.try_into().ok();
     }
-    match is_negative {
-        true => 0i128.checked_sub_unsigned(magnitude).filter(|&it| it != 0)?.try_into().ok(),
-        false => magnitude.try_into().ok(),
+    // A product, because a branch on a random sign is mispredicted half the time.
+    (i64::try_from(size).ok()? * (1 - 2 * i64::from(is_negative))).try_into().ok()
+}
+
+/// The value of the last `count` of 16 bytes, if they are all digits.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn last_digits(text: &[u8], count: usize) -> Option<u64> {
+    use std::arch::x86_64::*;
+    // 16 zeros, then 16 times 0xff. So the 16 bytes from `count` on keep the last `count`.
+    const KEEP: [[u8; 16]; 2] = [[0; 16], [0xff; 16]];
+    assert!(text.len() == 16 && count <= 16);
+    // All digits are converted at once, with no branch on their count. Each step joins neighbours:
+    //
+    //     text     9 _ 8 7 _ 1 2 3 4 5 6 7 8 9 0 1     with a count of 11
+    //     digits   0 0 0 0 0 1 2 3 4 5 6 7 8 9 0 1
+    //     twos      00  00  01  23  45  67  89  01
+    //     fours       0000    0123    4567    8901
+    //     eights          00000123        45678901
+    //
+    // SAFETY: every x86-64 processor has SSE2, and the assertion keeps both loads in bounds.
+    unsafe {
+        let keep = _mm_loadu_si128(KEEP.as_ptr().cast::<u8>().add(count).cast());
+        let values = _mm_sub_epi8(_mm_loadu_si128(text.as_ptr().cast()), _mm_set1_epi8(b'0' as i8));
+        let digits = _mm_and_si128(values, keep);
+        // Adding 118 sets the top bit of any byte above 9.
+        if _mm_movemask_epi8(_mm_adds_epu8(digits, _mm_set1_epi8(118))) != 0 {
+            return None;
+        }
+        let twos = _mm_srli_epi16(_mm_mullo_epi16(digits, _mm_set1_epi16(10 << 8 | 1)), 8);
+        let fours = _mm_madd_epi16(twos, _mm_set1_epi32(1 << 16 | 100));
+        let eights =
+            _mm_madd_epi16(_mm_packs_epi32(fours, fours), _mm_set1_epi32(1 << 16 | 10_000));
+        let both = _mm_cvtsi128_si64(eights) as u64;
+        Some((both & 0xffff_ffff) * 100_000_000 + (both >> 32))
     }
 }
 
-/// The first word of `bytes`, if it is all digits.
-#[inline(always)]
-fn eight_digits(bytes: &[u8]) -> Option<u64> {
-    // A digit is below 0x0a after the XOR, and so adding 0x76 does not reach the top bit.
-    let values = word_at(bytes, 0) ^ 0x3030_3030_3030_3030;
-    let tops = (values | values.wrapping_add(0x7676_7676_7676_7676)) & 0x8080_8080_8080_8080;
-    (tops == 0).then_some(values)
-}
-
-/// The value of eight digits, the first in the lowest byte. A zero byte counts as a 0.
-///
-/// Each product joins all neighbours at once: `1 2 3 4 5 6 7 8`, `12 34 56 78`, `1234 5678`.
-#[inline(always)]
-pub fn value_of(digits: u64) -> u64 {
-    let pairs =
-        (digits & 0x0f0f_0f0f_0f0f_0f0f).wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
-    let quads = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
-    quads.wrapping_mul(10_000 << 32 | 1) >> 32
+#[cfg(not(target_arch = "x86_64"))]
+fn last_digits(text: &[u8], count: usize) -> Option<u64> {
+    let mut digits = text[16 - count..].iter().map(|&byte| char::from(byte).to_digit(10));
+    digits.try_fold(0, |value, digit| Some(10 * value + u64::from(digit?)))
 }
 
 #[cfg(test)]
@@ -79,23 +76,16 @@ mod tests {
     proptest! {
         #![proptest_config(testkit::seeded(20_000))]
 
-        /// Either may leave a token to the careful path, but not an everyday one.
+        /// Only a `+`, and the lowest `i64`, are left to `str::parse`.
         #[test]
-        fn both_conversions_agree_with_parse(
-            token in testkit::matching("[-+]?[0-9]{1,19}|[-+]?0{0,9}[0-9]{0,22}|[0-9]{0,12}[-+/:é\\x00][0-9]{0,12}"),
-            before in testkit::matching("[-+0-9 ]{34}[ \n\r\t]"),
+        fn it_agrees_with_parse(
+            token in testkit::matching("[-+]?[0-9]{1,20}|-?0{1,9}[0-9]{0,22}|[0-9]{0,12}[-+/:é\\x00][0-9]{0,12}"),
+            before in testkit::matching("[-+0-9 ]{32}"),
         ) {
             let text = format!("{before}{token}").into_bytes();
-            let digits = token.strip_prefix('-').unwrap_or(&token);
-            let is_long = |&it: &i128| digits.len() >= WORD && !digits.starts_with('+') && (it != 0 || digits == token);
-            prop_assert_eq!(long_integer::<i128>(token.as_bytes()), token.parse().ok().filter(is_long));
-            let mut values = Vec::new();
-            convert(&[&text[..], b" 98765"].concat(), 7, &[7 + text.len() as u32; 4], &mut values);
-            let parsed = token.parse::<i64>().ok();
-            let is_everyday = parsed.is_some_and(|it| (it.to_string() == token || it > 0 && format!("+{it}") == token) && it.unsigned_abs() < 9 * 10u64.pow(18));
-            for value in values.into_iter().chain([trailing_integer(&text).unwrap_or(UNUSUAL)]) {
-                prop_assert!(token.is_empty() || Some(value) == parsed || value == UNUSUAL && !is_everyday);
-            }
+            let plain = if token.starts_with('+') { "" } else { &token };
+            prop_assert_eq!(integer::<i64>(&text, 32..text.len()), plain.parse().ok());
+            prop_assert_eq!(integer::<u64>(&text, 32..text.len()), plain.parse().ok());
         }
     }
 }

@@ -2,115 +2,63 @@
 
 use super::blanks::{is_blank, CTRL_Z};
 use super::error::{found, Error};
-use super::{cursor::CAPACITY, scanner::Scanner};
+use super::reader::Reader;
 use std::io::Read;
 
-impl<R: Read> Scanner<R> {
-    /// Looks past the blanks without reading them, because [`Self::line`] may still need them.
-    #[inline(never)]
+impl<R: Read> Reader<R> {
+    /// Whether a token is left. It reads nothing, so a line keeps its indentation.
+    #[inline(always)]
     pub fn has_more(&mut self) -> Result<bool, Error> {
-        let mut ahead = 0;
-        while self.seen <= self.cursor.position() {
-            match self.peek(ahead)? {
-                None => return Ok(false),
-                Some((character, _)) if !is_blank(character) => {
-                    self.seen = self.cursor.position() + ahead + 1;
-                }
-                // A very long run of blank lines is only counted, so that memory stays constant.
-                Some(('\n' | '\r', _)) if ahead > CAPACITY / 2 => {
-                    self.pass_lines(std::mem::take(&mut ahead))
-                }
-                Some((_, width)) => ahead += width,
-            }
-        }
-        Ok(true)
+        Ok(self.buffer.has_plain_token() || self.look_ahead()?)
     }
 
-    /// The rest of this line, or the next one if only blanks follow the last token.
+    /// Reads the rest of this line, or the next line if only blanks follow the last token, and
+    /// returns it without its line break. Fails at the end of the input, or if it is not UTF-8.
     #[inline(always)]
     pub fn line(&mut self) -> Result<String, Error> {
         loop {
-            let follows_token = self.follows_token();
-            if follows_token {
-                self.passed_lines = 0;
-            } else if self.passed_lines > 0 {
-                self.passed_lines -= 1;
-                return Ok(String::new());
+            let previous = self.buffer.bytes()[self.buffer.position() - 1];
+            // The LF of a CRLF is passed only now, because waiting for it could hang a dialogue.
+            if previous == b'\r' && self.buffer.fill(1)?.first() == Some(&b'\n') {
+                self.buffer.advance(1);
             }
-            // The LF of a CRLF is passed only now, since waiting for it could hang a dialogue.
-            if self.cursor.previous() == b'\r' && self.cursor.fill(1)?.first() == Some(&b'\n') {
-                self.cursor.advance(1);
+            let (length, has_break) = self.measure_line()?;
+            let start = self.buffer.advance(length + usize::from(has_break)).start;
+            let Some(mut line) = self.buffer.text(start..start + length) else {
+                let found = found(&self.buffer.bytes()[start..start + length]);
+                return Err(Error::at(self.buffer.line_at(start), "a line in UTF-8", &found));
+            };
+            while let Some(rest) = line.strip_prefix('\u{feff}') {
+                line = rest;
             }
-            // Most often a token ends its line.
-            if follows_token && self.cursor.buffered().first() == Some(&b'\n') {
-                self.cursor.advance(1);
-            } else if let Some(line) = self.line_in_window() {
-                if !(follows_token && line.chars().all(is_blank)) {
-                    return Ok(line.to_owned());
-                }
-            } else if let Some(line) = self.unusual_line(follows_token)? {
-                return Ok(line);
+            let line = if has_break { line } else { line.trim_end_matches(CTRL_Z) };
+            let is_passed = !matches!(previous, b'\n' | b'\r') && line.chars().all(is_blank);
+            if !has_break && (is_passed || line.is_empty()) {
+                return Err(Error::at(self.buffer.line_at(start), "a line", &found(&[])));
+            } else if !is_passed {
+                return Ok(line.to_owned());
             }
         }
     }
 
-    /// Reads up to the next line break and past it, if the window can hold all of that.
+    /// Waits for the rest of this line. Returns its length, and whether a line break follows.
     #[inline(always)]
-    fn line_in_window(&mut self) -> Option<&str> {
-        let start = self.cursor.position();
-        let length = find_break(self.window.from(start).as_bytes()).or_else(|| {
-            self.window.move_to(&self.cursor);
-            find_break(self.window.from(start).as_bytes())
-        })?;
-        self.cursor.advance(length + 1);
-        let line = &self.window.from(start)[..length];
-        Some(if self.window.is_usual { line } else { line.trim_start_matches('\u{feff}') })
-    }
-
-    /// A line that is long, is not UTF-8, ends the input, or has not arrived yet. It is
-    /// `None` if it is only the blank rest of a line.
-    #[inline(never)]
-    fn unusual_line(&mut self, follows_token: bool) -> Result<Option<String>, Error> {
-        let (mut bytes, mut has_break) = (Vec::new(), false);
-        while !has_break && !self.cursor.fill(1)?.is_empty() {
-            let (piece, end) = (self.cursor.buffered(), find_break(self.cursor.buffered()));
-            let length = end.unwrap_or(piece.len());
-            bytes.extend_from_slice(&piece[..length]);
-            has_break = end.is_some();
-            self.cursor.advance(length + usize::from(has_break));
+    fn measure_line(&mut self) -> Result<(usize, bool), Error> {
+        let mut searched = 0;
+        loop {
+            let unread = self.buffer.fill(searched + 1)?;
+            match find_break(&unread[searched..]) {
+                Some(rest) => return Ok((searched + rest, true)),
+                None if unread.len() == searched => return Ok((searched, false)),
+                None => searched = unread.len(),
+            }
         }
-        let line = String::from_utf8(bytes).map_err(|error| {
-            let line = self.cursor.line() - usize::from(has_break);
-            Error::at(line, "a line in UTF-8", &found(error.as_bytes()))
-        })?;
-        if follows_token && has_break && line.chars().all(is_blank) {
-            return Ok(None);
-        }
-        let text = line.trim_start_matches('\u{feff}');
-        let text = if has_break { text } else { text.trim_end_matches(CTRL_Z) };
-        if !has_break && text.chars().all(|character| follows_token && is_blank(character)) {
-            return Err(Error::at(self.cursor.line(), "a line", &found(&[])));
-        }
-        Ok(Some(if text.len() == line.len() { line } else { text.to_owned() }))
-    }
-
-    /// Moves past the line break that is `ahead`, and notes how many whole lines that took.
-    #[cold]
-    fn pass_lines(&mut self, ahead: usize) {
-        let (first, follows_token) = (self.cursor.line(), self.follows_token());
-        self.cursor.advance(ahead + 1);
-        let passed = self.cursor.line() - first;
-        self.passed_lines = if follows_token { passed - 1 } else { self.passed_lines + passed };
-    }
-
-    fn follows_token(&self) -> bool {
-        !matches!(self.cursor.previous(), b'\n' | b'\r')
     }
 }
 
-/// This is not `memchr2`, which would put code for every kind of processor into a bundle.
 #[inline(always)]
 fn find_break(bytes: &[u8]) -> Option<usize> {
+    // This is not `memchr2`, which would bring along code for every kind of processor.
     #[cfg(target_arch = "x86_64")]
     return memchr::arch::x86_64::sse2::memchr::Two::new(b'\n', b'\r')
         .expect("x86-64 has SSE2")

@@ -1,29 +1,23 @@
 //! Reads numbers, words and lines from a stream. Start with [`Reader`].
 //!
-//! The bytes pass through `utf8` into the buffer of the `cursor`. The fast path, `ahead`, takes
-//! clean tokens of any type from there, and `batch` takes many small numbers at once. Whatever is
-//! unusual goes to the careful `scanner`. Whole lines are read in `lines`.
+//! The `buffer` holds the input and the one position in it. `reader` hands out tokens from there,
+//! and `token` and `values` turn them into values. `lines` reads whole lines. The strict calls are
+//! in `field`, and `batch` converts many small numbers at once for them.
 
-mod ahead;
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 mod batch;
 mod blanks;
-mod compound;
-mod cursor;
-mod ends;
+mod buffer;
 mod error;
 mod field;
 mod integer;
 mod lines;
 mod reader;
-mod scanner;
-mod special;
 mod token;
-mod utf8;
-mod window;
+mod utf16;
+mod values;
 
 pub use error::Error;
 pub use field::{Field, Rejection};
-pub use reader::{Readable, Reader};
+pub use reader::Reader;
 pub use token::FromToken;
+pub use values::Readable;

@@ -1,18 +1,18 @@
-//! The reader, which tries the fast path first and leaves the rest to the careful one.
+//! The reader, and the one place that hands out tokens.
 
-use super::{ahead::Ahead, error::Error, scanner::Scanner, token::FromToken};
-use std::{io::Read, mem::size_of};
+use super::blanks::{is_blank, CTRL_Z};
+use super::buffer::Buffer;
+use super::error::{found, Error};
+use std::{io::Read, ops::Range, str};
 
-/// A list up to this size is allocated at once. A wrong count can reserve no more.
-const MODEST_BYTES: usize = 8 << 20;
-/// How many tokens after a line are read one by one. Preparing a chunk would be a waste if the
-/// next call takes a whole line again.
-const AFTER_A_LINE: usize = 8;
+/// No integer is longer than this, unless it has leading zeros.
+const LONGEST_INTEGER: usize = 128;
 
 /// Reads tokens that are separated by blanks, and lines, from UTF-8 or marked UTF-16.
 ///
 /// Every call takes time linear in what it reads, and waits for no more input than that. Memory is
-/// constant, apart from a token or a line that is longer than the buffer.
+/// constant, but these are held whole: a word, a line, the blanks that [`Self::has_more`] looks
+/// past, and a file in UTF-16.
 ///
 /// ```
 /// let mut input = common::input::Reader::new(&b"3\r\n-10 +20 030\r\nthe end\r\n"[..]);
@@ -23,138 +23,108 @@ const AFTER_A_LINE: usize = 8;
 /// # Ok::<(), common::input::Error>(())
 /// ```
 pub struct Reader<R> {
-    pub(super) scanner: Scanner<R>,
-    pub(super) ahead: Ahead,
-    /// How many more tokens are read one by one.
-    singles: usize,
+    pub(super) buffer: Buffer<R>,
 }
 
-/// What [`Reader::read`] can read: any [`FromToken`] type, a tuple of up to six readable types, or
-/// an array of one.
-pub trait Readable: Sized {
-    /// Reads the tokens of one value.
-    fn read_from(input: &mut Reader<impl Read>) -> Result<Self, Error>;
-
-    /// How [`Reader::list`] makes an integer.
-    #[doc(hidden)]
-    const OF_INTEGER: Option<fn(i64) -> Option<Self>> = None;
-}
-
-impl<T: FromToken> Readable for T {
-    const OF_INTEGER: Option<fn(i64) -> Option<Self>> = T::FROM_I64;
-
-    #[inline(always)]
-    fn read_from(input: &mut Reader<impl Read>) -> Result<Self, Error> {
-        let Reader { ahead, scanner, .. } = input;
-        let value = match T::FROM_I64 {
-            Some(make) => ahead.integer().and_then(make),
-            None => match T::FROM_ASCII.and_then(|make| ahead.ascii(&scanner.cursor).map(make)) {
-                None => ahead.text(&scanner.window).and_then(T::from_text),
-                character => character,
-            },
-        };
-        input.take(value).map_or_else(|| input.read_slowly(), Ok)
-    }
+/// What a token is wanted as. An integer takes constant memory, however long its token is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wanted {
+    Word,
+    Integer,
 }
 
 impl<R: Read> Reader<R> {
     /// Wraps `input`, which needs no buffer of its own.
     pub fn new(input: R) -> Self {
-        Self { scanner: Scanner::new(input), ahead: Ahead::new(), singles: 0 }
+        Self { buffer: Buffer::new(input) }
     }
 
-    /// Reads the next value. Fails if a token is missing, or does not fit its type.
+    /// Reads the next token, and lets `convert` make a value of that range of the buffer.
+    /// If there is no token or no value, the error says what was `expected`.
     #[inline(always)]
-    pub fn read<T: Readable>(&mut self) -> Result<T, Error> {
-        T::read_from(self)
-    }
-
-    /// Reads `count` values. A wrong `count` is only an error: it reserves at most 8 MiB.
-    pub fn list<T: Readable>(&mut self, count: usize) -> Result<Vec<T>, Error> {
-        let mut values = Vec::with_capacity(count.min(MODEST_BYTES / size_of::<T>().max(1)));
-        while values.len() < count {
-            values.push(self.read()?);
-            if let Some(make) = T::OF_INTEGER {
-                self.ahead.take_integers(count - values.len(), make, &mut values);
-            }
-        }
-        Ok(values)
-    }
-
-    /// Reads the rest of this line, or the next line if only blanks follow the last token, and
-    /// returns it without its line break. Fails at the end of the input, or if it is not UTF-8.
-    #[inline(always)]
-    pub fn line(&mut self) -> Result<String, Error> {
-        self.singles = AFTER_A_LINE;
-        self.carefully(Scanner::line)
-    }
-
-    /// Whether a token is left. It reads nothing, so a line keeps its indentation.
-    #[inline(always)]
-    pub fn has_more(&mut self) -> Result<bool, Error> {
-        Ok(self.ahead.integer().is_some()
-            || self.ahead.text(&self.scanner.window).is_some()
-            || self.carefully(Scanner::has_more)?)
-    }
-
-    /// Ends the input and describes its first leftover token, if any. An `interactive` source
-    /// is not waited for. Fails if the rest is unreadable or too large.
-    pub fn finish(mut self, interactive: bool) -> Result<Option<Error>, Error> {
-        self.carefully(|scanner| {
-            if interactive {
-                scanner.cursor.close();
-            }
-            scanner.token(true)?;
-            let leftover =
-                scanner.token.first().map(|_| scanner.instead_of("the end of the input"));
-            // The rest still counts towards the size limit.
-            while let length @ 1.. = scanner.cursor.fill(1)?.len() {
-                scanner.cursor.advance(length);
-            }
-            Ok(leftover)
-        })
-    }
-
-    /// Takes the next token if the fast path has made a `value` of it.
-    #[inline(always)]
-    pub(super) fn take<T>(&mut self, value: Option<T>) -> Option<T> {
-        let value = value?;
-        self.ahead.take(1);
-        Some(value)
-    }
-
-    /// Prepares the fast path and tries it again, before it turns to the careful one.
-    #[inline(never)]
-    fn read_slowly<T: FromToken>(&mut self) -> Result<T, Error> {
-        let value = if self.singles > 0 {
-            self.singles -= 1;
-            self.carefully(|scanner| scanner.token_in_window(T::from_text))
-        } else if let Some(make) = T::FROM_I64 {
-            self.ahead.refill_integers(&mut self.scanner.cursor);
-            let long = || T::from_token(self.ahead.bytes(&self.scanner.cursor)?);
-            self.take(self.ahead.integer().and_then(make).or_else(long))
-        } else {
-            self.ahead.refill(&mut self.scanner.cursor);
-            if self.ahead.text(&self.scanner.window).is_none() {
-                self.scanner.window.move_to(&self.scanner.cursor);
-            }
-            self.take(self.ahead.text(&self.scanner.window).and_then(T::from_text))
+    pub(super) fn next_token<T>(
+        &mut self,
+        wanted: Wanted,
+        convert: impl FnOnce(&Buffer<R>, Range<usize>) -> Option<T>,
+        expected: impl Fn() -> String,
+    ) -> Result<T, Error> {
+        let token = match self.buffer.take_plain_token() {
+            Some(token) => token,
+            None => self.careful_token(wanted, &expected)?,
         };
-        if let Some(value) = value {
-            return Ok(value);
-        }
-        self.carefully(|scanner| {
-            let value = scanner.token(T::FROM_I64.is_some())?.and_then(T::from_token);
-            value.ok_or_else(|| scanner.instead_of(&T::expected()))
-        })
+        convert(&self.buffer, token.clone()).ok_or_else(|| self.refusal(token, &expected))
     }
 
-    /// Every use of the scanner goes through here, which keeps it in step with `ahead`.
+    /// For a token that is long, has a rare blank beside it, or has not arrived yet.
+    #[inline(never)]
+    fn careful_token(
+        &mut self,
+        wanted: Wanted,
+        expected: &dyn Fn() -> String,
+    ) -> Result<Range<usize>, Error> {
+        while let Some((blank, width)) = self.peek(0)?.filter(|next| is_blank(next.0)) {
+            if blank == CTRL_Z {
+                // It ends the input, so a token after it is an error.
+                let shown = usize::from(self.look_ahead()?);
+                let ctrl_z = self.buffer.advance(shown);
+                return Err(self.refusal(ctrl_z, expected));
+            }
+            self.buffer.advance(width);
+        }
+        let mut length = 0;
+        while let Some((_, width)) = self.peek(length)?.filter(|next| !is_blank(next.0)) {
+            length += width;
+            length += self.buffer.surely_not_blank(length);
+            if wanted == Wanted::Integer && length > LONGEST_INTEGER {
+                length -= self.delete_leading_zeros(length);
+                if length > LONGEST_INTEGER {
+                    break;
+                }
+            }
+        }
+        let token = self.buffer.advance(length);
+        if token.is_empty() {
+            return Err(self.refusal(token, expected));
+        }
+        Ok(token)
+    }
+
+    /// Keeps any sign, and enough zeros for an error to show. Returns how many are deleted.
+    fn delete_leading_zeros(&mut self, length: usize) -> usize {
+        let zeros = self.buffer.unread()[1..length].iter().take_while(|&&byte| byte == b'0');
+        let count = zeros.count().saturating_sub(LONGEST_INTEGER / 2);
+        self.buffer.delete_after_first(count);
+        count
+    }
+
+    /// Whether anything but blanks is left. It reads nothing, because `line` may need the blanks.
+    #[inline(never)]
+    pub(super) fn look_ahead(&mut self) -> Result<bool, Error> {
+        let mut ahead = self.buffer.blank_until.saturating_sub(self.buffer.position());
+        while let Some((_, width)) = self.peek(ahead)?.filter(|next| is_blank(next.0)) {
+            ahead += width;
+        }
+        self.buffer.blank_until = self.buffer.position() + ahead;
+        Ok(ahead < self.buffer.unread().len())
+    }
+
+    /// The character that starts `ahead` bytes on, and its width. It waits until that has arrived.
     #[inline(always)]
-    pub(super) fn carefully<T>(&mut self, work: impl FnOnce(&mut Scanner<R>) -> T) -> T {
-        self.ahead.hand_over(&mut self.scanner.cursor);
-        let result = work(&mut self.scanner);
-        self.ahead.catch_up(&self.scanner.cursor);
-        result
+    fn peek(&mut self, ahead: usize) -> Result<Option<(char, usize)>, Error> {
+        let Some(&first) = self.buffer.fill(ahead + 1)?.get(ahead) else { return Ok(None) };
+        if first.is_ascii() {
+            return Ok(Some((first.into(), 1)));
+        }
+        // In UTF-8, the first byte starts with a 1 for each byte of the character.
+        let width = first.leading_ones().min(4) as usize;
+        let bytes = self.buffer.fill(ahead + width)?.get(ahead..ahead + width);
+        let character = bytes.and_then(|bytes| str::from_utf8(bytes).ok()?.chars().next());
+        Ok(Some(character.map_or((char::REPLACEMENT_CHARACTER, 1), |it| (it, width))))
+    }
+
+    #[cold]
+    pub(super) fn refusal(&self, token: Range<usize>, expected: &dyn Fn() -> String) -> Error {
+        let line = self.buffer.line_at(token.start);
+        Error::at(line, &expected(), &found(&self.buffer.bytes()[token]))
     }
 }

@@ -1,5 +1,9 @@
 //! The types that a token can be read as.
 
+use super::error::Error;
+use super::reader::{Reader, Wanted};
+use std::io::Read;
+
 /// A type that can be read from one token. One with `FromStr` needs only `Reader::parse`.
 ///
 /// ```
@@ -22,20 +26,16 @@ pub trait FromToken: Sized {
         format!("a value of the type {}", std::any::type_name::<Self>())
     }
 
-    /// The same as [`Self::from_token`], for a token that is already known to be UTF-8.
+    /// Reads the next token. The built-in types replace this, to skip work that they do not need.
     #[doc(hidden)]
     #[inline(always)]
-    fn from_text(token: &str) -> Option<Self> {
-        Self::from_token(token.as_bytes())
+    fn read_token(input: &mut Reader<impl Read>) -> Result<Self, Error> {
+        input.next_token(
+            Wanted::Word,
+            |buffer, token| Self::from_token(&buffer.bytes()[token]),
+            Self::expected,
+        )
     }
-
-    /// How a token of one ASCII character is made on the fast path.
-    #[doc(hidden)]
-    const FROM_ASCII: Option<fn(u8) -> Self> = None;
-
-    /// How an integer is made on the fast path.
-    #[doc(hidden)]
-    const FROM_I64: Option<fn(i64) -> Option<Self>> = None;
 }
 
 impl FromToken for Vec<u8> {
@@ -49,28 +49,49 @@ impl FromToken for Vec<u8> {
     }
 }
 
-// Each macro has a module of its own, which a bundle loses if the program never calls `read`.
+impl FromToken for char {
+    #[inline(always)]
+    fn from_token(token: &[u8]) -> Option<Self> {
+        match *token {
+            [only] if only.is_ascii() => Some(only.into()),
+            _ => std::str::from_utf8(token).ok()?.parse().ok(),
+        }
+    }
+
+    fn expected() -> String {
+        "one character".to_owned()
+    }
+}
+
+// Each macro has a module of its own, so that a program can leave out the one it does not use.
 mod integers {
-    use crate::input::integer::long_integer;
+    use super::{Error, FromToken, Read, Reader, Wanted};
+    use crate::input::integer::integer;
 
     macro_rules! integers {
         ($($integer:ty)*) => {$(
-            impl super::FromToken for $integer {
-                #[inline(always)]
+            impl FromToken for $integer {
+                #[inline(never)]
                 fn from_token(token: &[u8]) -> Option<Self> {
-                    long_integer(token).or_else(|| std::str::from_utf8(token).ok()?.parse().ok())
-                }
-
-                #[inline(always)]
-                fn from_text(token: &str) -> Option<Self> {
-                    token.parse().ok()
+                    std::str::from_utf8(token).ok()?.parse().ok()
                 }
 
                 fn expected() -> String {
                     format!("an integer from {} to {}", Self::MIN, Self::MAX)
                 }
 
-                const FROM_I64: Option<fn(i64) -> Option<Self>> = Some(|it| it.try_into().ok());
+                #[inline(always)]
+                fn read_token(input: &mut Reader<impl Read>) -> Result<Self, Error> {
+                    input.next_token(
+                        Wanted::Integer,
+                        #[inline(always)]
+                        |buffer, token| {
+                            let value = integer(buffer.bytes(), token.clone());
+                            value.or_else(|| Self::from_token(&buffer.bytes()[token]))
+                        },
+                        Self::expected,
+                    )
+                }
             }
         )*};
     }
@@ -79,11 +100,13 @@ mod integers {
 }
 
 mod texts {
+    use super::{Error, FromToken, Read, Reader, Wanted};
+
     macro_rules! texts {
-        ($($type:ty: $expected:literal, |$token:ident| $value:expr $(, $ascii:expr)?;)*) => {$(
-            impl super::FromToken for $type {
+        ($($type:ty: $expected:literal, $convert:expr;)*) => {$(
+            impl FromToken for $type {
                 fn from_token(token: &[u8]) -> Option<Self> {
-                    Self::from_text(std::str::from_utf8(token).ok()?)
+                    std::str::from_utf8(token).ok().and_then($convert)
                 }
 
                 fn expected() -> String {
@@ -91,24 +114,26 @@ mod texts {
                 }
 
                 #[inline(always)]
-                fn from_text($token: &str) -> Option<Self> {
-                    $value
+                fn read_token(input: &mut Reader<impl Read>) -> Result<Self, Error> {
+                    input.next_token(
+                        Wanted::Word,
+                        #[inline(always)]
+                        |buffer, token| buffer.text(token).and_then($convert),
+                        Self::expected,
+                    )
                 }
-
-                $(const FROM_ASCII: Option<fn(u8) -> Self> = Some($ascii);)?
             }
         )*};
     }
 
     texts! {
-        f32: "a number", |token| token.parse().ok();
-        f64: "a number", |token| token.parse().ok();
-        char: "one character", |token| token.parse().ok(), char::from;
-        String: "a word in UTF-8", |token| Some(token.to_owned());
-        Vec<char>: "a word in UTF-8", |token| Some(match token.is_ascii() {
+        f32: "a number", |text| text.parse().ok();
+        f64: "a number", |text| text.parse().ok();
+        String: "a word in UTF-8", |text| Some(text.to_owned());
+        Vec<char>: "a word in UTF-8", |text| Some(match text.is_ascii() {
             // Bytes have a known count, so their loop allocates once and is vectorised.
-            true => token.bytes().map(char::from).collect(),
-            false => token.chars().collect(),
+            true => text.bytes().map(char::from).collect(),
+            false => text.chars().collect(),
         });
     }
 }

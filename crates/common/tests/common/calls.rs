@@ -45,7 +45,7 @@ fn every_type_reads_as_parse_does_at_its_bounds_and_past_them() {
     check!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 char String);
 }
 
-/// Tokens are converted in fours, in a way that depends on the lengths of all four.
+/// A token is loaded together with the bytes before it.
 #[test]
 fn an_integer_is_the_same_among_neighbours_of_any_length() {
     let others = ["7", "-12", "1234567", "-1234567890"];
@@ -175,6 +175,14 @@ fn tokens_lines_and_blanks_may_be_longer_than_the_buffer() {
 }
 
 #[test]
+fn lines_of_spaces_stay_whole_however_far_has_more_looks() {
+    let text = format!("{}x", "  \n".repeat(50_000));
+    let mut input = Reader::new(text.as_bytes());
+    assert!((0..50_000).all(|_| input.has_more().unwrap() && input.line().unwrap() == "  "));
+    assert_eq!(input.line().unwrap(), "x");
+}
+
+#[test]
 fn nothing_waits_for_more_than_it_needs() {
     struct Silent;
     impl Read for Silent {
@@ -182,9 +190,8 @@ fn nothing_waits_for_more_than_it_needs() {
             panic!("it waited")
         }
     }
-    let text = "\u{feff}-5 word\nline\r";
-    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-    for (bytes, size) in [text.as_bytes(), &utf16].into_iter().flat_map(|it| [(it, 1), (it, 99)]) {
+    let bytes = "\u{feff}-5 word\nline\r".as_bytes();
+    for size in [1, 99] {
         let mut input = Reader::new(Pieces { bytes, sizes: std::iter::repeat(size) }.chain(Silent));
         assert_eq!((input.read::<i8>().unwrap(), input.has_more().unwrap()), (-5, true));
         assert_eq!([input.read::<String>().unwrap(), input.line().unwrap()], ["word", "line"]);

@@ -37,6 +37,24 @@ fn zeroed_blocks_are_zero_even_after_others_were_freed() {
 }
 
 #[test]
+fn a_block_keeps_its_contents_as_it_grows_out_of_the_page_and_shrinks() {
+    static HEAP: HugePage = HugePage::new();
+    let mut layout = Layout::new::<u64>();
+    // SAFETY: no layout is empty, and the block is used within its size and freed once.
+    unsafe {
+        let mut block = HEAP.alloc(layout);
+        for (size, mark) in [1000, 500, 1 << 20, 3 << 20, 9 << 20, 8].into_iter().zip(1..) {
+            block.write_bytes(mark, layout.size());
+            block = HEAP.realloc(block, layout, size);
+            let kept = std::slice::from_raw_parts(block, layout.size().min(size));
+            assert!(block as usize % 8 == 0 && kept.iter().all(|&byte| byte == mark));
+            layout = Layout::from_size_align(size, 8).unwrap();
+        }
+        HEAP.dealloc(block, layout);
+    }
+}
+
+#[test]
 fn growing_keeps_what_was_there() {
     for length in [3, 4, 5000, 300_000] {
         let (mut bytes, mut naive) = (vec![1, 2, 3], vec![1, 2, 3]);

@@ -97,11 +97,8 @@ fn join_writes_one_line_of_anything() {
 
 #[test]
 #[cfg(feature = "explain")]
-fn an_explanation_lists_a_few_numbers_and_runs_only_with_its_flag() {
-    use common::{cli::Program, explain::list};
+fn an_explanation_lists_a_few_numbers() {
+    use common::explain::list;
 
     assert_eq!([list(&[2, 3], 2), list(&[2, 3], 9), list(&[], 0)], ["2 3", "2 3 and 7 more", "-"]);
-    // The test runner's own arguments are unknown to the program.
-    let code = Program { name: "double", help: "" }.explain(|_| Ok(()), |(), _| panic!("no flag"));
-    assert_eq!(code.is_none(), std::env::args().len() == 1);
 }
