@@ -48,8 +48,11 @@ impl Sieve {
     pub fn new(limit: u32) -> Self {
         assert!(limit <= Self::MAX_LIMIT, "the sieve's limit is too large");
         let root = f64::from(limit).sqrt() as u32;
-        let factors: Vec<u32> =
-            if root < 7 { Vec::new() } else { Self::new(root).primes().skip(3).collect() };
+        let mut factors = Vec::from_iter((7..=root).step_by(2));
+        if root >= 7 {
+            let smaller = Self::new(root);
+            factors.retain(|&number| smaller.is_prime(number));
+        }
         let (dense, sparse) = factors.split_at(factors.partition_point(|&prime| prime < DENSE));
         let length = limit as usize / 30 + 1;
         // The extra bytes let every prime finish its last period.
@@ -112,12 +115,9 @@ impl Sieve {
         accelerated(
             #[inline(always)]
             || {
-                let count = self.bytes.iter().map(|byte| byte.count_ones() as usize).sum();
-                let (mut primes, mut next) = (vec![0; count + SPOKES.len()], 0);
-                for prime in self.primes().take_while(|&prime| prime < 7) {
-                    primes[next] = prime;
-                    next += 1;
-                }
+                let count: usize = self.bytes.iter().map(|byte| byte.count_ones() as usize).sum();
+                let (mut primes, mut next) = (vec![0; count + SPOKES.len()], count.min(3));
+                primes[..3].copy_from_slice(&[2, 3, 5]);
                 for (turn, &byte) in self.bytes[HEAD..].iter().enumerate() {
                     // All eight are written, and the next byte overwrites the extra ones.
                     let spokes = SPOKES_IN[usize::from(byte)];

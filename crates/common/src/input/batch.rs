@@ -110,17 +110,11 @@ fn convert(words: &[u64], values: &mut [u32]) {
 }
 
 /// The value of the digits that end `word`, or at least [`TOO_LONG`] for eight digits.
-#[inline(always)]
 fn trailing_number(word: u64) -> u32 {
-    // The first byte lies lowest in the word. Bit 4 is set in digits and not in blanks.
-    let blanks = (!word >> 4 & 0x0101_0101_0101_0101) * 0xff;
-    let before = u64::MAX.checked_shr(blanks.leading_zeros()).unwrap_or(0);
-    // An eighth digit is made odd, so that even a 0 marks the number as too long.
-    let digits = (word | 1) & !before & 0x0f0f_0f0f_0f0f_0f0f;
-    // Each product joins all neighbours at once: 1 2 3 4 5 6 7 8, then 12 34 56 78, then 1234 5678.
-    let twos = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
-    let fours = twos.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
-    (fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32
+    // The first byte lies lowest in the word. If it is an eighth digit, it is made odd, so that
+    // even a 0 marks the number as too long.
+    let step = |value, byte| if byte < b'0' { 0 } else { 10 * value + u32::from(byte & 0x0f) };
+    (word | 1).to_le_bytes().into_iter().fold(0, step)
 }
 
 /// # Safety
@@ -130,7 +124,8 @@ fn trailing_number(word: u64) -> u32 {
 #[target_feature(enable = "avx2")]
 unsafe fn convert_with_avx2(words: &[u64], values: &mut [u32]) {
     use std::arch::x86_64::*;
-    // The steps of `trailing_number`, on four words in each vector.
+    // `trailing_number` on four words at once. Each product joins all neighbours:
+    // 1 2 3 4 5 6 7 8, then 12 34 56 78, then 1234 5678.
     let fours_of = |words: &[u64]| {
         let text = _mm256_loadu_si256(words[..4].as_ptr().cast());
         // Each blank is spread over all the bytes before it in its word.

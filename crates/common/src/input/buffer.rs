@@ -4,7 +4,7 @@ use super::blanks::{blank_mask, has_rare_blank, BLOCK};
 use super::{error::Error, utf16};
 use crate::cpu::accelerated;
 use std::io::{ErrorKind, Read};
-use std::{cell::OnceCell, ops::Range, str};
+use std::{ops::Range, str};
 
 /// Larger costs page faults; smaller costs system calls.
 const CAPACITY: usize = 32 << 10;
@@ -26,8 +26,8 @@ pub struct Buffer<R> {
     plain_from: usize,
     // The rest follows from the bytes and the position, and can be thrown away at any moment.
     next_tokens: NextTokens,
-    // A copy of `bytes`, once they are known to be UTF-8.
-    text: OnceCell<String>,
+    // A copy of some bytes that are known to be UTF-8, and where they start.
+    text: (String, usize),
     // There are only blanks from the position up to here.
     pub blank_until: usize,
 }
@@ -58,7 +58,7 @@ impl<R: Read> Buffer<R> {
             is_closed: false,
             plain_from: 0,
             next_tokens: NextTokens::default(),
-            text: OnceCell::new(),
+            text: (String::new(), 0),
             blank_until: 0,
         }
     }
@@ -121,23 +121,26 @@ impl<R: Read> Buffer<R> {
         known.min(blank_mask(&self.bytes[start..]).trailing_zeros() as usize)
     }
 
-    /// The bytes in `range` as text, if they are UTF-8.
+    /// The bytes in `range`, which were read last, as text if they are UTF-8.
     #[inline(always)]
-    pub fn text(&self, range: Range<usize>) -> Option<&str> {
-        // One check of the whole buffer is much faster than one for each short word.
-        let text = self.text.get_or_init(|| {
-            // The buffer may end in the middle of a character.
-            let length = self.bytes[..self.end].iter().rposition(u8::is_ascii).unwrap_or(0);
-            str::from_utf8(&self.bytes[..=length]).unwrap_or_default().to_owned()
-        });
-        text.get(range.clone()).or_else(|| str::from_utf8(&self.bytes[range]).ok())
+    pub fn text(&mut self, range: Range<usize>) -> Option<&str> {
+        let (text, start) = &mut self.text;
+        // One check of 2 KiB is much faster than one for each short word in them.
+        if range.end > *start + text.len() && range.len() < BLOCK {
+            let ahead = &self.bytes[range.start..self.end.min(range.start + 2048)];
+            let whole_characters = ahead.iter().rposition(u8::is_ascii).unwrap_or(0);
+            str::from_utf8(&ahead[..whole_characters]).unwrap_or_default().clone_into(text);
+            *start = range.start;
+        }
+        let copy = text.get(range.start - *start..range.end - *start);
+        copy.or_else(|| str::from_utf8(&self.bytes[range]).ok())
     }
 
     /// Deletes `count` unread bytes after the first one. They must not hold a line break.
     pub fn delete_after_first(&mut self, count: usize) {
         let deleted = self.advance(count);
         self.bytes[deleted.end] = self.bytes[deleted.start];
-        self.text.take();
+        self.text.0.clear();
     }
 
     /// The number of the line that `index` is on. It takes a pass over the buffer.
@@ -161,12 +164,12 @@ impl<R: Read> Buffer<R> {
 
     #[cold]
     fn refill(&mut self) -> Result<(), Error> {
-        (self.next_tokens.ends, self.text, self.blank_until) = (0, OnceCell::new(), 0);
+        (self.next_tokens.ends, self.blank_until, self.text.1) = (0, 0, 0);
+        self.text.0.clear();
         if self.position > MARGIN {
             self.breaks_gone = self.line_at(self.position) - 1;
-            // The last byte read stays, as ASCII, so that the buffer starts with valid UTF-8.
-            self.bytes[MARGIN - 1] = self.bytes[self.position - 1].min(0x7f);
-            self.bytes.copy_within(self.position..self.end, MARGIN);
+            // The last byte that was read stays, because it may be a line break.
+            self.bytes.copy_within(self.position - 1..self.end, MARGIN - 1);
             let gone = self.position - MARGIN;
             (self.position, self.end) = (MARGIN, self.end - gone);
             self.plain_from = self.plain_from.saturating_sub(gone);
@@ -210,21 +213,14 @@ impl<R: Read> Buffer<R> {
 
 /// Counts LF, CRLF and lone CR after the first byte, which only tells whether a CRLF is under way.
 fn line_breaks(bytes: &[u8]) -> usize {
-    // The sum for a run this short fits in a byte, so one vector can hold 32 sums.
-    const RUN: usize = 7 * 32;
-    #[inline(always)]
-    fn count(before: &[u8], run: &[u8]) -> usize {
-        let starts_break =
-            |(&before, &byte): (&u8, &u8)| (byte == b'\r') | (byte == b'\n') & (before != b'\r');
-        before.iter().zip(run).map(starts_break).map(u8::from).fold(0, u8::wrapping_add).into()
-    }
+    let is_break = |(&a, &b): (&u8, &u8)| u8::from((b == b'\r') | (b == b'\n') & (a != b'\r'));
     accelerated(
         #[inline(always)]
         || {
-            let runs = bytes[1..].chunks_exact(RUN);
-            let mut total = count(&bytes[runs.len() * RUN..], runs.remainder());
-            for (before, run) in bytes.chunks_exact(RUN).zip(runs) {
-                total += count(before, run);
+            let mut total = 0;
+            // The sum for a run this short fits in a byte, so one vector can hold 32 sums.
+            for (before, run) in bytes.chunks(128).zip(bytes[1..].chunks(128)) {
+                total += before.iter().zip(run).map(is_break).fold(0, u8::wrapping_add) as usize;
             }
             total
         },

@@ -45,14 +45,14 @@ impl<R: Read> Reader<R> {
     pub(super) fn next_token<T>(
         &mut self,
         wanted: Wanted,
-        convert: impl FnOnce(&Buffer<R>, Range<usize>) -> Option<T>,
+        convert: impl FnOnce(&mut Buffer<R>, Range<usize>) -> Option<T>,
         expected: impl Fn() -> String,
     ) -> Result<T, Error> {
         let token = match self.buffer.take_plain_token() {
             Some(token) => token,
             None => self.careful_token(wanted, &expected)?,
         };
-        convert(&self.buffer, token.clone()).ok_or_else(|| self.refusal(token, &expected))
+        convert(&mut self.buffer, token.clone()).ok_or_else(|| self.refusal(token, &expected))
     }
 
     /// For a token that is long, has a rare blank beside it, or has not arrived yet.
