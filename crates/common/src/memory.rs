@@ -73,8 +73,8 @@ impl HugePage {
     fn take(&self, layout: Layout) -> Option<*mut u8> {
         let used = self.used.load(Relaxed);
         let start = (used + layout.align() - 1) & !(layout.align() - 1);
-        let fits = |&end: &usize| end <= PAGE && layout.align() <= PAGE;
-        let end = start.checked_add(layout.size()).filter(fits)?;
+        let end =
+            start.checked_add(layout.size()).filter(|&end| end.max(layout.align()) <= PAGE)?;
         // If another thread has just taken a block, this one comes from the system.
         self.used.compare_exchange(used, end, Relaxed, Relaxed).ok()?;
         if used == 0 {

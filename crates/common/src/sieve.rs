@@ -5,20 +5,10 @@
 //! share some slots that are always 0, except that 2, 3 and 5 have their own.
 
 use crate::{cpu::accelerated, memory::grow};
+use std::array::from_fn;
 
 const SPOKES: [u32; 8] = [1, 7, 11, 13, 17, 19, 23, 29];
 const SPOKE_SET: u32 = 1 << 1 | 1 << 7 | 1 << 11 | 1 << 13 | 1 << 17 | 1 << 19 | 1 << 23 | 1 << 29;
-// For each value of a byte, the spokes of its set bits.
-static SPOKES_IN: [[u8; 8]; 256] = {
-    let (mut table, mut entry) = ([[0; 8]; 256], 0usize);
-    while entry < 256 * 8 {
-        let (byte, bit) = (entry / 8, entry % 8);
-        // The spoke of a clear bit is overwritten by the next spoke, or is never read.
-        table[byte][(byte & ((1 << bit) - 1)).count_ones() as usize] = SPOKES[bit] as u8;
-        entry += 1;
-    }
-    table
-};
 // Bytes before the wheel. Only the bits of 2, 3 and 5 are set there.
 const HEAD: usize = 1024;
 // Below this, ANDing a prime's pattern over every byte beats visiting its multiples.
@@ -112,6 +102,11 @@ impl Sieve {
 
     /// The same as collecting [`Self::primes`], but with no branch for each, and three times as fast.
     pub fn list(&self) -> Vec<u32> {
+        // For each value of a byte, the spokes of its set bits come first.
+        let spokes_in: [[u32; 8]; 256] = from_fn(|byte| {
+            let mut set_bits = (0..8).filter(|bit| byte >> bit & 1 != 0);
+            from_fn(|_| SPOKES[set_bits.next().unwrap_or(0)])
+        });
         accelerated(
             #[inline(always)]
             || {
@@ -120,9 +115,7 @@ impl Sieve {
                 primes[..3].copy_from_slice(&[2, 3, 5]);
                 for (turn, &byte) in self.bytes[HEAD..].iter().enumerate() {
                     // All eight are written, and the next byte overwrites the extra ones.
-                    let spokes = SPOKES_IN[usize::from(byte)];
-                    let numbers: [u32; 8] =
-                        std::array::from_fn(|at| 30 * turn as u32 + u32::from(spokes[at]));
+                    let numbers = spokes_in[usize::from(byte)].map(|it| 30 * turn as u32 + it);
                     primes[next..][..8].copy_from_slice(&numbers);
                     next += byte.count_ones() as usize;
                 }

@@ -8,13 +8,13 @@
 
 use crate::table::{Place, Table};
 use crate::zeta;
-use std::{mem::replace, ops::AddAssign};
-
-/// Cards whose places are worked out together, in one vectorised loop.
-const BATCH: usize = 256;
+use std::{iter::zip, mem::replace, ops::AddAssign};
 
 /// 1 for a card, and 0 for any other number.
-pub struct Held(Table);
+pub struct Held {
+    table: Table,
+    batch: Vec<Place>,
+}
 
 /// For each number, how many cards divide it.
 pub struct Divisors {
@@ -34,32 +34,26 @@ pub struct Multiples {
 
 impl Held {
     pub fn new() -> Self {
-        Self(Table::new())
+        Self { table: Table::new(), batch: Vec::new() }
     }
 
     pub fn contains(&self, number: u32) -> bool {
-        self.0[Place::of(number)] == 1
+        self.table[Place::of(number)] == 1
     }
 
     /// Marks `cards` up to the first that is marked already, and returns its index.
     #[inline(always)]
     pub fn insert(&mut self, cards: &[u32]) -> Option<usize> {
-        let (table, mut places) = (&mut self.0, [Place::of(1); BATCH]);
-        for (batch, cards) in cards.chunks(BATCH).enumerate() {
-            let places = &mut places[..cards.len()];
-            places.iter_mut().zip(cards).for_each(|(place, &card)| *place = Place::of(card));
-            if let Some(index) = places.iter().position(|&place| replace(&mut table[place], 1) == 1)
-            {
-                return Some(batch * BATCH + index);
-            }
-        }
-        None
+        // The places come first, in a loop that is vectorised.
+        self.batch.clear();
+        self.batch.extend(cards.iter().map(|&card| Place::of(card)));
+        self.batch.iter().position(|&place| replace(&mut self.table[place], 1) == 1)
     }
 
     /// No card is above `highest`, and `odd_primes` are those up to it.
     #[inline(always)]
     pub fn count_divisors(self, highest: u32, odd_primes: &[u32]) -> Divisors {
-        let (Self(mut table), mut large_prime_multiples) = (self, Vec::new());
+        let (mut table, mut large_prime_multiples) = (self.table, Vec::new());
         let mut row_of_halves: &[u8] = &[];
         for row in table.rows(highest) {
             // This comes first, while the row still holds a 1 for each card and nothing else.
@@ -74,7 +68,7 @@ impl Held {
 }
 
 impl Divisors {
-    #[inline(always)]
+    #[inline]
     pub fn of(&self, number: Place) -> u8 {
         self.table[number]
     }
@@ -95,10 +89,7 @@ impl Divisors {
             add_to(&mut head, head_counts.last().map_or(&[], Vec::as_slice));
             let (head_bytes, tail) = row.split_at_mut(head.len());
             add_to(tail, row_of_doubles.get(head.len()..).unwrap_or_default());
-            head_bytes
-                .iter_mut()
-                .zip(&head)
-                .for_each(|(byte, &count)| *byte = count.min(255) as u8);
+            zip(head_bytes, &head).for_each(|(byte, &count)| *byte = count.min(255) as u8);
             head_counts.push(head);
             row_of_doubles = row;
         }
@@ -108,7 +99,7 @@ impl Divisors {
 }
 
 impl Multiples {
-    #[inline(always)]
+    #[inline]
     pub fn of(&self, number: Place) -> u32 {
         match self.table[number] {
             255 => {
@@ -121,7 +112,7 @@ impl Multiples {
 }
 
 /// Adds `terms` to `sums`, entry by entry, as far as the shorter goes.
-#[inline(always)]
+#[inline]
 fn add_to<T: Copy + AddAssign>(sums: &mut [T], terms: &[T]) {
-    sums.iter_mut().zip(terms).for_each(|(sum, &term)| *sum += term);
+    zip(sums, terms).for_each(|(sum, &term)| *sum += term);
 }

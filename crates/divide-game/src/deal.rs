@@ -25,22 +25,17 @@ impl Deal {
     ///
     /// Panics, before it adds any, if one is outside [`CARD`]. Linear time.
     pub fn add(&mut self, cards: &[u32]) -> Result<(), usize> {
-        accelerated(
+        let repeat = accelerated(
             #[inline(always)]
             || {
-                let (least, most) =
-                    cards.iter().fold((CARD.min, 1), |(a, b), &n| (n.min(a), n.max(b)));
-                assert!(
-                    CARD.min <= least && most <= CARD.max,
-                    "a card is outside 1 to {}",
-                    CARD.max
-                );
+                let (least, most) = cards.iter().fold((1, 1), |(a, b), &n| (n.min(a), n.max(b)));
+                assert!(least > 0 && most <= CARD.max, "a card is outside 1 to {}", CARD.max);
                 self.highest = self.highest.max(most);
-                let repeat = self.held.insert(cards);
-                self.cards.extend(&cards[..repeat.unwrap_or(cards.len())]);
-                repeat.map_or(Ok(()), Err)
+                self.held.insert(cards)
             },
-        )
+        );
+        self.cards.extend(&cards[..repeat.unwrap_or(cards.len())]);
+        repeat.map_or(Ok(()), Err)
     }
 
     /// The cards in the players' order.
@@ -72,8 +67,7 @@ impl Deal {
                 let losses: Vec<u8> = places.iter().map(|&card| divisors.of(card)).collect();
                 let multiples = divisors.count_multiples(&places, odd_primes);
                 // A card is in both of its own counts, so it cancels.
-                let score =
-                    |(card, losses): (Place, u8)| multiples.of(card) as i32 - i32::from(losses);
+                let score = |(card, losses)| multiples.of(card) as i32 - i32::from(losses);
                 places.into_iter().zip(losses).map(score).collect()
             },
         );

@@ -7,7 +7,7 @@ const SIZE: usize = 1 << 20;
 const _: () = assert!((crate::CARD.max as usize) < SIZE);
 
 /// Row `r` holds the numbers 2ʳ × 1, 2ʳ × 3, 2ʳ × 5 and so on. Row 0 is the upper half of the
-/// bytes, row 1 is the quarter below it, and so on. `lib.rs` has a drawing.
+/// bytes, row 1 is the quarter below it, and so on.
 pub struct Table(Box<[u8; SIZE]>);
 
 /// Where a number's byte is.
@@ -51,14 +51,14 @@ impl Table {
 impl Index<Place> for Table {
     type Output = u8;
 
-    #[inline(always)]
+    #[inline]
     fn index(&self, place: Place) -> &u8 {
         &self.0[place.0 as usize % SIZE]
     }
 }
 
 impl IndexMut<Place> for Table {
-    #[inline(always)]
+    #[inline]
     fn index_mut(&mut self, place: Place) -> &mut u8 {
         &mut self.0[place.0 as usize % SIZE]
     }

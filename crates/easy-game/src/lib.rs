@@ -5,7 +5,7 @@
 //! Up to 100,000, Kali wins only at K = 2 and K = 6. That is **verified, not proved**: a test
 //! searches the real game for every such K. It gives each of 64 limits one bit of a `u64`, so one
 //! operation on a position does the work for 64 games. We know of no proof for larger K, so there
-//! the program searches the game. The README shows that a proof would have to use the limit.
+//! the program searches the game.
 //!
 //! A position is losing if no move from it reaches a losing position. The [`Search`] goes down from
 //! K. Each losing position `x` marks `x − d` as winning, for every divisor `d` of `x`. Those are

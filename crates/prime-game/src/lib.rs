@@ -7,8 +7,8 @@
 //! **One table answers both questions of a turn** (`table`): is the number prime, and has it been
 //! said? The [sieve](common::sieve) gives each prime a slot of its own. The table has two bits for
 //! each slot: `00` for not prime, `11` for a new prime, and `01` for a prime that has been said.
-//! One load gives the [`Rule`], and clearing the upper bit marks the prime as said. `table.rs` has
-//! a drawing.
+//! One load gives the [`Rule`], and clearing the upper bit marks the prime as said.
+//! That module has a drawing.
 //!
 //! **Only a player's three largest primes are kept** (`player`). A record only grows, so a prime
 //! that has dropped out of the three largest never returns.
@@ -17,7 +17,8 @@
 //! prime enters a player's three largest. Among n random primes, only about 3 ln n do that. In a
 //! batch where none does, a score changes by `pay × the opponent's non-primes − 1000 × own repeats`,
 //! and vector instructions do the counting. In a batch with no non-prime, nobody is paid, so the
-//! primes can be recorded in any order. Only the other batches are played turn by turn.
+//! primes can be recorded in any order. So it is played from its end, part by part. Any other batch
+//! is played turn by turn.
 //!
 //! # Example
 //!

@@ -6,7 +6,8 @@ use crate::table::Rule;
 const FINE: i64 = 1000;
 /// What a player with fewer than three primes earns in place of the third-largest.
 const FLAT_PAY: u32 = 1000;
-/// An even number of turns. Fewer would waste the vectors, and more would be played one by one.
+/// A batch that pays nobody is cut into parts of this many turns, and a part that changes no record
+/// is skipped. Shorter parts waste the vectors, and longer ones are skipped less often. It is even.
 const PART: usize = 128;
 
 #[derive(Clone, Copy)]
@@ -22,20 +23,17 @@ impl Player {
     pub const NEW: Self = Self { score: 0, largest: 0, second_largest: 0, third_largest: 0 };
 
     /// [`Rule::NotPrime`], `count` times, for the speaker's opponent.
-    #[inline(always)]
     fn earn(&mut self, count: u32) {
         let pay = if self.third_largest == 0 { FLAT_PAY } else { self.third_largest };
         self.score += i64::from(count) * i64::from(pay);
     }
 
     /// [`Rule::Repeated`], `count` times, for the speaker.
-    #[inline(always)]
     fn pay_fines(&mut self, count: u32) {
         self.score -= i64::from(count) * FINE;
     }
 
     /// [`Rule::Recorded`], for the speaker. A `prime` of 0 changes nothing.
-    #[inline(always)]
     fn record(&mut self, prime: u32) {
         self.third_largest = prime.min(self.second_largest).max(self.third_largest);
         self.second_largest = prime.min(self.largest).max(self.second_largest);
@@ -108,7 +106,6 @@ fn changes_a_record(rules: &[Rule], numbers: &[u32], players: &[Player; 2]) -> b
 }
 
 /// `number` if it is to be recorded, and otherwise 0.
-#[inline(always)]
 fn new_prime(rule: Rule, number: u32) -> u32 {
     // Only `Recorded` has the upper bit, so the mask is all ones for it, and 0 for the others.
     // The compiler would turn a comparison into a branch.

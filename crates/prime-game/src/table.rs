@@ -84,9 +84,10 @@ impl Table {
             *keep = !(0b10u32 << (slot & 6)) as u8;
         }
 
-        // Clearing the upper bit turns `Recorded` into `Repeated`, and changes no other rule.
+        // Whole steps are unrolled. The turns that fill the last one keep every bit, so do nothing.
         let padded = (count + STEP - 1) / STEP * STEP;
         keeps[count..padded].fill(u8::MAX);
+        // Clearing the upper bit turns `Recorded` into `Repeated`, and changes no other rule.
         for start in (0..padded).step_by(STEP) {
             for turn in start..start + STEP {
                 let byte = &mut bytes[indices[turn] as usize];
