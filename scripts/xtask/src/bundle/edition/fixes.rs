@@ -3,7 +3,7 @@
 use super::hazards::Hazard;
 use super::lints::IF_LET;
 use crate::rustc::{code, primary_ranges, SOURCE_FILE};
-use crate::source::tokens::{self, ends_with, extent, starts_with, Place};
+use crate::source::tokens::{self, ends_with, extent, starts_with, Place, Token};
 use crate::source::{Edits, Text};
 use anyhow::Result;
 use cargo_metadata::diagnostic::{Applicability, Diagnostic};
@@ -37,6 +37,19 @@ pub fn fix(text: &mut Text, lints: &[Diagnostic], hazards: &mut Vec<Hazard>) -> 
     accepted.into_iter().for_each(|(start, end, new)| edits.replace(start..end, new));
     text.apply(edits);
     Ok(is_complete)
+}
+
+/// The lints do not see the code for other systems, but edition 2024 needs `unsafe` there too.
+pub fn mark_extern_blocks(text: &mut Text) -> Result<()> {
+    let (tokens, mut edits) = (tokens::parse(text)?, Edits::default());
+    for place in tokens::places(&tokens).iter().filter(|it| it.argument_of.is_none()) {
+        let is_block = place.token().is("extern") && place.rest.iter().take(3).any(Token::is_block);
+        if is_block && !ends_with(place.before, "unsafe") {
+            edits.insert(place.token().range.start, "unsafe ");
+        }
+    }
+    *text = text.edited(edits);
+    Ok(())
 }
 
 fn suggested(lint: &Diagnostic) -> Option<Fix> {

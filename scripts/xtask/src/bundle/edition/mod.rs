@@ -12,8 +12,8 @@ use super::{failure::failure, krate::Crate, link::EXPORT, program::Program};
 use crate::rustc::{primary_ranges, Compilation};
 use crate::{settings::Judge, source::Text};
 use anyhow::{ensure, Result};
-use cargo_metadata::Edition::{self, E2018, E2021};
-use fixes::fix;
+use cargo_metadata::Edition::{self, E2018, E2021, E2024};
+use fixes::{fix, mark_extern_blocks};
 use hazards::Hazard;
 use lints::{meaning_lints, remedy, syntax_lints};
 use std::collections::{BTreeMap, BTreeSet};
@@ -101,6 +101,9 @@ fn move_up(
         let compilation = old.rustc.probe(text, &flags)?;
         ensure!(compilation.succeeded, failure(&compilation, text, old));
         if fix(text, &compilation.diagnostics, hazards)? {
+            if new >= E2024 {
+                mark_extern_blocks(text)?;
+            }
             return Ok(compilation);
         }
     }

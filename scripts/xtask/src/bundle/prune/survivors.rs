@@ -4,7 +4,7 @@ use super::outline::{module_of, node_at, Kind, Node};
 use super::references::{Findings, Reference};
 use super::{needs::Needs, rules::Rules};
 use crate::{bundle::program::OUTSIDE, source::tokens::Place};
-use std::collections::HashSet;
+use std::{collections::HashSet, iter::successors};
 
 /// For each node, whether it stays.
 pub fn survivors(nodes: &[Node], found: &Findings, places: &[Place], needs: &Needs) -> Vec<bool> {
@@ -12,7 +12,11 @@ pub fn survivors(nodes: &[Node], found: &Findings, places: &[Place], needs: &Nee
     let mut targets: Vec<Vec<&Reference>> = vec![Vec::new(); nodes.len()];
     references.iter().for_each(|reference| targets[reference.from].push(reference));
     let in_doubt = nodes.iter().zip(&needs.is_in_doubt).filter(|(_, &is_in_doubt)| is_in_doubt);
-    let crates_in_doubt: HashSet<usize> = in_doubt.map(|(node, _)| node.krate).collect();
+    // A private import can be used only from inside its module.
+    let holders = |(node, _): (&Node, _)| {
+        successors(Some(node.parent), |&id| (id > 0).then(|| nodes[id].parent))
+    };
+    let around_doubt: HashSet<usize> = in_doubt.flat_map(holders).collect();
     let holder = |place: &Place| node_at(nodes, place.token().range.start);
     let outside = places.iter().filter(|place| place.token().text.starts_with(OUTSIDE));
     let (outside, mut rules) = (Vec::from_iter(outside.map(holder)), Rules::new());
@@ -35,8 +39,7 @@ pub fn survivors(nodes: &[Node], found: &Findings, places: &[Place], needs: &Nee
         let is_unused = next_unused.is_some_and(|span| span.start < node.range.end);
         // Unseen code can use a glob or a trait without its name.
         let is_nameless = node.name.is_empty() || targets[id].is_empty();
-        let is_near_doubt =
-            crates_in_doubt.contains(&node.krate) || is_public && !crates_in_doubt.is_empty();
+        let is_near_doubt = around_doubt.contains(if is_public { &0 } else { &module });
         let is_in_doubt =
             is_nameless && is_near_doubt || targets[id].iter().any(|it| needs.is_in_doubt[it.to]);
         if is_unused && !is_in_doubt {
