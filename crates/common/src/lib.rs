@@ -6,6 +6,9 @@
 //! name with the largest distance from the origin, and then all the x values in rising order.
 //!
 //! ```no_run
+//! #[macro_use]
+//! extern crate common_print;
+//!
 //! use common::{Input, Outcome, Output};
 //!
 //! fn solve(input: &mut Input, output: &mut Output) -> Outcome {
@@ -13,7 +16,7 @@
 //!     let mut points = input.list::<(i64, i64)>(count)?;
 //!
 //!     let distances = points.iter().map(|&(x, y)| (x as f64).hypot(y as f64));
-//!     writeln!(output, "{name} {:.9}", distances.fold(0.0, f64::max))?; // It needs no import.
+//!     println!("{name} {:.9}", distances.fold(0.0, f64::max));
 //!
 //!     points.sort_unstable();
 //!     output.row(points.iter().map(|point| point.0))?; // The fastest way to print integers.
@@ -25,11 +28,10 @@
 //! }
 //! ```
 //!
-//! [`run`] gives you a [reader](input::Reader) and a [writer](output::Writer). It flushes the
-//! output at the end. If `?` returns an error, `run` prints it, with the line of the input.
+//! [`run`] gives you a [reader](input::Reader) and a [writer](output::Writer). If `?` returns an error, `run` prints it, with the line of the input.
 //!
-//! Inside `run`, do not use `println!`, `stdin()` or `process::exit`. The README says what to write
-//! in their place.
+//! The output is flushed before a read that may wait, and at the end, also by `process::exit`. The
+//! crate `common_print` has a `print!` and a `println!` that keep their place in it.
 //!
 //! A program that must check its input, as the three games do, uses [`cli::Program`] instead.
 

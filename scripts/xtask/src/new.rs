@@ -9,6 +9,11 @@ use std::path::{self, Path, PathBuf};
 use std::{fs, process::ExitCode};
 
 const MAIN: &str = "\
+// This keeps `print!` and `println!` in order with `output`.
+#[allow(unused_imports)]
+#[macro_use]
+extern crate common_print;
+
 use common::{Input, Outcome, Output};
 
 fn solve(input: &mut Input, output: &mut Output) -> Outcome {
@@ -33,8 +38,9 @@ pub struct Options {
 
 pub fn run(manifest: Option<&Path>, Options { name, judge }: &Options) -> Result<ExitCode> {
     check_name(name)?;
-    let (root, metadata) = find_workspace(manifest.unwrap_or("Cargo.toml".as_ref()))?;
-    let edition = Tables::new(&metadata)?.judge(judge.as_deref())?.edition_for(Edition::E2021);
+    let (root, workspace) = find_workspace(manifest.unwrap_or("Cargo.toml".as_ref()))?;
+    let edition =
+        Tables::new(&workspace["metadata"])?.judge(judge.as_deref())?.edition_for(Edition::E2021);
     let (folder, samples) = (root.join("crates").join(name), root.join("samples").join(name));
     ensure!(!folder.exists(), "the workspace has a `{name}` already");
 
@@ -42,8 +48,8 @@ pub fn run(manifest: Option<&Path>, Options { name, judge }: &Options) -> Result
         .with_context(|| format!("cannot make {}", shown(&folder)))?;
     // One bad manifest would stop every Cargo command in the workspace.
     let undo = |_: &_| _ = fs::remove_dir_all(&folder).and(fs::remove_dir(root.join("crates")));
-    write_crate(&root, &folder, name, &manifest_of(name, edition, judge.as_deref()))
-        .inspect_err(undo)?;
+    let manifest = manifest_of(name, edition, judge.as_deref()) + &print_dependency(&workspace);
+    write_crate(&root, &folder, name, &manifest).inspect_err(undo)?;
     fs::create_dir_all(&samples)?;
 
     let [main, manifest, samples] =
@@ -77,7 +83,7 @@ fn check_name(name: &str) -> Result<()> {
     )
 }
 
-/// The root folder and `[workspace.metadata]`. Cargo cannot be asked, because it refuses a
+/// The root folder and its `[workspace]`. Cargo cannot be asked, because it refuses a
 /// workspace that has no member yet.
 fn find_workspace(manifest: &Path) -> Result<(PathBuf, Value)> {
     for folder in folder_of(path::absolute(manifest)?).ancestors() {
@@ -86,7 +92,7 @@ fn find_workspace(manifest: &Path) -> Result<(PathBuf, Value)> {
         let tables: Value =
             toml::from_str(&text).with_context(|| format!("cannot read {}", shown(&path)))?;
         if let Some(workspace) = tables.get("workspace") {
-            return Ok((folder.to_owned(), workspace["metadata"].clone()));
+            return Ok((folder.to_owned(), workspace.clone()));
         }
     }
     bail!("no Cargo.toml in this folder or above it has a [workspace] table")
@@ -111,6 +117,20 @@ compare = "lines"
 common.workspace = true
 "#
     )
+}
+
+/// `common-print` lies inside `common`, so it comes from the same folder or repository.
+fn print_dependency(workspace: &Value) -> String {
+    let (print, source) = ("common-print", &workspace["dependencies"]["common"]);
+    if workspace["dependencies"].get(print).is_some() {
+        return format!("{print}.workspace = true\n");
+    }
+    if let Some(path) = source["path"].as_str() {
+        let up = if Path::new(path).is_absolute() { "" } else { "../../" };
+        return format!("{print}.path = {}\n", Value::from(format!("{up}{path}/print")));
+    }
+    let line = |key: &str| Some(format!("{print}.{key} = {}\n", source.get(key)?));
+    ["git", "branch", "tag", "rev"].into_iter().filter_map(line).collect()
 }
 
 fn write_crate(root: &Path, folder: &Path, name: &str, manifest: &str) -> Result<()> {

@@ -4,8 +4,9 @@
 //! whole chunk. So it never has to know a line number.
 
 use super::blanks::{blank_mask, is_ascii_blank, BLOCK};
+use super::Field;
 use crate::cpu::accelerated;
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 /// Bytes looked at in one go: enough to keep the loops long, few enough to stay in L1.
 const CHUNK: usize = 4096;
@@ -37,22 +38,17 @@ pub fn chunk_length(bytes: &[u8], wanted: usize) -> usize {
 }
 
 impl Batch {
-    /// The numbers in `bytes[chunk]`, which needs a margin on each side. If there are none, or if
-    /// one is unusual or not `allowed`, the error is the count of the tokens.
-    pub fn parse(
-        &mut self,
-        bytes: &[u8],
-        chunk: Range<usize>,
-        allowed: RangeInclusive<u32>,
-    ) -> Result<&[u32], usize> {
+    /// The numbers in `text[chunk]`, which needs a margin on each side. If there are none, or if
+    /// one is unusual or not `of` the field, the error is the count of the tokens.
+    pub fn parse(&mut self, text: &[u8], chunk: Range<usize>, of: Field) -> Result<&[u32], usize> {
         if chunk.is_empty() {
             return Err(0);
         }
-        let (min, max) = (*allowed.start(), (TOO_LONG - 1).min(*allowed.end()));
+        let (min, max) = (of.min, of.max.min(TOO_LONG - 1));
         accelerated(
             #[inline(always)]
             move || {
-                self.copy_words(&bytes[chunk.start - WORD..], chunk.len());
+                self.copy_words(&text[chunk.start - WORD..], chunk.len());
                 let count = self.words.len();
                 self.words.resize((count + 7) / 8 * 8, 0);
                 self.values.resize(self.words.len(), 0);
@@ -60,7 +56,7 @@ impl Batch {
                 let values = &self.values[..count];
                 // Folds, because only a loop with no early exit is vectorised.
                 let is_plain = |byte: u8| byte.is_ascii_digit() | is_ascii_blank(byte);
-                let is_plain = bytes[chunk].iter().fold(true, |all, &byte| all & is_plain(byte));
+                let is_plain = text[chunk].iter().fold(true, |all, &byte| all & is_plain(byte));
                 let (least, most) = values.iter().fold((min, 0), |(a, b), &n| (a.min(n), b.max(n)));
                 (is_plain && min <= least && most <= max).then_some(values).ok_or(count)
             },
@@ -99,7 +95,6 @@ impl Batch {
 }
 
 /// Gives each word's [`trailing_number`]. The lengths are multiples of 8.
-#[inline(always)]
 fn convert(words: &[u64], values: &mut [u32]) {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {
@@ -130,9 +125,9 @@ unsafe fn convert_with_avx2(words: &[u64], values: &mut [u32]) {
         let text = _mm256_loadu_si256(words[..4].as_ptr().cast());
         // Each blank is spread over all the bytes before it in its word.
         let mut before = _mm256_cmpgt_epi8(_mm256_set1_epi8(b'0' as i8), text);
-        before = _mm256_or_si256(before, _mm256_srli_epi64(before, 8));
-        before = _mm256_or_si256(before, _mm256_srli_epi64(before, 16));
-        before = _mm256_or_si256(before, _mm256_srli_epi64(before, 32));
+        for bits in [8, 16, 32] {
+            before = _mm256_or_si256(before, _mm256_srlv_epi64(before, _mm256_set1_epi64x(bits)));
+        }
         let kept = _mm256_andnot_si256(before, _mm256_set1_epi8(0x0f));
         let digits = _mm256_and_si256(_mm256_or_si256(text, _mm256_set1_epi64x(1)), kept);
         let twos = _mm256_maddubs_epi16(digits, _mm256_set1_epi16(1 << 8 | 10));
@@ -178,7 +173,7 @@ mod tests {
         fn clean_text_stays_on_the_fast_path(numbers in vec(0..TOO_LONG, 1..250)) {
             let (text, margin) = (testkit::spaced(&numbers), " ".repeat(BLOCK));
             let (padded, mut batch) = (format!("{margin}{text} {margin}"), Batch::default());
-            let parsed = batch.parse(padded.as_bytes(), BLOCK..BLOCK + text.len() + 1, 0..=TOO_LONG);
+            let parsed = batch.parse(padded.as_bytes(), BLOCK..BLOCK + text.len() + 1, Field::new("n", 0, TOO_LONG));
             prop_assert_eq!(parsed, Ok(&numbers[..]));
         }
     }

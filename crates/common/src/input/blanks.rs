@@ -1,7 +1,5 @@
 //! Which characters separate tokens, and where they stand in a block of 64 bytes.
 
-use crate::cpu::accelerated;
-
 /// The bytes that one `u64` has a bit for.
 pub const BLOCK: usize = 64;
 pub const CTRL_Z: char = '\x1a';
@@ -13,34 +11,43 @@ pub fn is_blank(character: char) -> bool {
     character.is_whitespace() || is_invisible || character == CTRL_Z
 }
 
-#[inline(always)]
+#[inline]
 pub fn is_ascii_blank(byte: u8) -> bool {
     (byte == b' ') | (byte.wrapping_sub(b'\t') <= b'\r' - b'\t')
 }
 
-/// Whether `bytes` has a blank that is Ctrl-Z or is not ASCII. Its last two bytes start none.
-pub fn has_rare_blank(bytes: &[u8]) -> bool {
-    // This is `is_blank` on the bytes of UTF-8, with no branch.
-    let starts_one = |a: u8, b: u8, c: u8| {
-        let is = |first: u8, second: u8| (a == first) & (b == second);
-        (a == CTRL_Z as u8)
-            | is(0xc2, 0x85)
-            | is(0xc2, 0xa0)
-            | is(0xe2, 0x80) & ((c <= 0x8d) | (c | 1 == 0xa9) | (c == 0xaf))
-            | is(0xe2, 0x81) & (c.wrapping_sub(0x9f) < 2)
-            | (is(0xe1, 0x9a) | is(0xe3, 0x80)) & (c == 0x80)
-            | is(0xef, 0xbb) & (c == 0xbf)
+/// The [`line_breaks`] of `bytes`, and whether it may have a blank that is Ctrl-Z or is not ASCII.
+pub fn survey(bytes: &[u8]) -> (usize, bool) {
+    // Most input is ASCII, with no control character but LF.
+    let feeds = count_pairs(bytes, |_, b| b == b'\n');
+    if bytes[0].is_ascii() && bytes[0] != b'\r' && count_pairs(bytes, |_, b| 32 > b as i8) == feeds
+    {
+        return (feeds, false);
+    }
+    // Each rare blank starts with one of these pairs in UTF-8, and so do some other signs.
+    let rare = count_pairs(bytes, |a, b| {
+        (a == 0xc2) & ((b == 0x85) | (b == 0xa0))
+            | (a | 1 == 0xe3) & (b | 1 == 0x81)
+            | (a == 0xe1) & (b == 0x9a)
+            | (a == 0xef) & (b == 0xbb)
+            | (b == CTRL_Z as u8)
+    });
+    (line_breaks(bytes), rare > 0)
+}
+
+/// Counts LF, CRLF and lone CR after the first byte, which only tells whether a CRLF is under way.
+pub fn line_breaks(bytes: &[u8]) -> usize {
+    count_pairs(bytes, |a, b| (b == b'\r') | (b == b'\n') & (a != b'\r'))
+}
+
+// The count for a run of 224 pairs fits in a byte, so one vector holds many counts.
+fn count_pairs(bytes: &[u8], is_it: impl Fn(u8, u8) -> bool) -> usize {
+    let count = |(a, b): (&[u8], &[u8])| {
+        a.iter().zip(b).fold(0u8, |sum, (&a, &b)| sum.wrapping_add(is_it(a, b).into())) as usize
     };
-    // These are folds, because only a loop with no early exit is vectorised.
-    accelerated(
-        #[inline(always)]
-        || {
-            let is_odd = |byte: u8| byte | 0xff * u8::from(byte == CTRL_Z as u8);
-            let threes = bytes.iter().zip(&bytes[1..]).zip(&bytes[2..]);
-            !bytes.iter().fold(0, |any, &byte| any | is_odd(byte)).is_ascii()
-                && threes.fold(0, |any, ((&a, &b), &c)| any | u8::from(starts_one(a, b, c))) != 0
-        },
-    )
+    let runs = bytes[1..].chunks_exact(224);
+    let rest = count((&bytes[runs.len() * 224..], runs.remainder()));
+    rest + bytes.chunks_exact(224).zip(runs).map(count).sum::<usize>()
 }
 
 /// Bit `i` is set if `bytes[i]` is an ASCII blank, for the first 64 bytes.
@@ -54,7 +61,7 @@ pub fn blank_mask(bytes: &[u8]) -> u64 {
 }
 
 #[cfg(target_arch = "x86_64")]
-#[inline(always)]
+#[inline]
 fn blanks_of_sixteen(bytes: &[u8]) -> u16 {
     use std::arch::x86_64::*;
     // SAFETY: every x86-64 processor has SSE2, and the load is of a slice of 16 bytes.
@@ -86,7 +93,10 @@ mod tests {
                 let mut bytes = [b'a'; BLOCK + 2];
                 character.encode_utf8(&mut bytes[place..]);
                 assert_eq!(blank_mask(&bytes), u64::from(is_plain) << place, "{character:?}");
-                assert_eq!(has_rare_blank(&bytes), is_rare, "{character:?}");
+                let (_, may_be_rare) = survey(&[b"a", &bytes[..]].concat());
+                let is_common =
+                    is_plain || matches!(character, '!'..='~' | 'À'..='ӿ' | '가'..='힣');
+                assert!(if may_be_rare { !is_common } else { !is_rare }, "{character:?}");
             }
         }
     }

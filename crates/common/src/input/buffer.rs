@@ -1,15 +1,14 @@
 //! The input that has arrived, and the one position in it.
 
-use super::blanks::{blank_mask, has_rare_blank, BLOCK};
+use super::blanks::{blank_mask, line_breaks, survey, BLOCK};
 use super::{error::Error, utf16};
-use crate::cpu::accelerated;
 use std::io::{ErrorKind, Read};
 use std::{ops::Range, str};
 
 /// Larger costs page faults; smaller costs system calls.
 const CAPACITY: usize = 32 << 10;
 /// Spare bytes on each side of the input, so that a wide load needs no special case.
-pub const MARGIN: usize = BLOCK;
+const MARGIN: usize = BLOCK;
 const MAX_MIB: usize = 256;
 
 pub struct Buffer<R> {
@@ -19,29 +18,28 @@ pub struct Buffer<R> {
     position: usize,
     end: usize,
     bytes_arrived: usize,
-    // The line breaks that have left the buffer.
-    breaks_gone: usize,
-    is_closed: bool,
+    breaks_arrived: usize,
+    pub is_closed: bool,
     // From here on, all blanks are ASCII. It may be too high, which only costs time.
     plain_from: usize,
-    // The rest follows from the bytes and the position, and can be thrown away at any moment.
-    next_tokens: NextTokens,
+    pub hints: Hints,
+}
+
+// These follow from the bytes and the position, and can be thrown away at any moment.
+#[derive(Default)]
+pub struct Hints {
+    // The whole tokens in the 64 bytes from `origin`, with a bit for each byte:
+    //
+    //     bytes    _ 1 2 _ 3 4 5 _ 6 7     `_` is a blank
+    //     starts   0 1 0 0 1 0 0 0 1 0
+    //     ends     0 0 0 1 0 0 0 1 0 0     67 has no end yet, so it is not handed out
+    origin: usize,
+    starts: u64,
+    ends: u64,
     // A copy of some bytes that are known to be UTF-8, and where they start.
     text: (String, usize),
     // There are only blanks from the position up to here.
     pub blank_until: usize,
-}
-
-// The whole tokens in the 64 bytes from `origin`, with a bit for each byte:
-//
-//     bytes    _ 1 2 _ 3 4 5 _ 6 7     `_` is a blank
-//     starts   0 1 0 0 1 0 0 0 1 0
-//     ends     0 0 0 1 0 0 0 1 0 0     67 has no end yet, so it is not handed out
-#[derive(Default)]
-struct NextTokens {
-    origin: usize,
-    starts: u64,
-    ends: u64,
 }
 
 impl<R: Read> Buffer<R> {
@@ -54,35 +52,29 @@ impl<R: Read> Buffer<R> {
             position: MARGIN,
             end: MARGIN,
             bytes_arrived: 0,
-            breaks_gone: 0,
+            breaks_arrived: 0,
             is_closed: false,
             plain_from: 0,
-            next_tokens: NextTokens::default(),
-            text: (String::new(), 0),
-            blank_until: 0,
+            hints: Hints::default(),
         }
     }
 
     /// The whole buffer. The byte before the position tells whether a line break was read last.
-    #[inline(always)]
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
 
-    #[inline(always)]
     pub fn position(&self) -> usize {
         self.position
     }
 
-    #[inline(always)]
     pub fn unread(&self) -> &[u8] {
         &self.bytes[self.position..self.end]
     }
 
     /// Moves past `count` unread bytes, and returns where they are.
-    #[inline(always)]
     pub fn advance(&mut self, count: usize) -> Range<usize> {
-        self.next_tokens.ends = 0;
+        self.hints.ends = 0;
         self.position += count;
         self.position - count..self.position
     }
@@ -90,12 +82,13 @@ impl<R: Read> Buffer<R> {
     /// Whether a whole token lies within 64 bytes, with only ASCII blanks around it.
     #[inline(always)]
     pub fn has_plain_token(&mut self) -> bool {
-        if self.next_tokens.ends == 0 && self.position >= self.plain_from {
+        if self.hints.ends == 0 && self.position >= self.plain_from {
             let inside = !blank_mask(&self.bytes[self.position..]);
-            let (starts, ends) = (inside & !(inside << 1), !inside & inside << 1);
-            self.next_tokens = NextTokens { origin: self.position, starts, ends };
+            self.hints.origin = self.position;
+            self.hints.starts = inside & !(inside << 1);
+            self.hints.ends = !inside & inside << 1;
         }
-        self.next_tokens.ends != 0
+        self.hints.ends != 0
     }
 
     /// Moves past such a token, and returns where it is.
@@ -104,16 +97,15 @@ impl<R: Read> Buffer<R> {
         if !self.has_plain_token() {
             return None;
         }
-        let NextTokens { origin, starts, ends } = self.next_tokens;
+        let Hints { origin, starts, ends, .. } = self.hints;
         // `x & (x - 1)` clears the lowest set bit.
-        self.next_tokens.starts = starts & starts.wrapping_sub(1);
-        self.next_tokens.ends = ends & ends.wrapping_sub(1);
+        self.hints.starts = starts & starts.wrapping_sub(1);
+        self.hints.ends = ends & ends.wrapping_sub(1);
         self.position = origin + ends.trailing_zeros() as usize;
         Some(origin + starts.trailing_zeros() as usize..self.position)
     }
 
     /// How many of the bytes that start `ahead` are known to be inside a token. It is at most 64.
-    #[inline(always)]
     pub fn surely_not_blank(&self, ahead: usize) -> usize {
         let start = self.position + ahead;
         // The last two bytes may be the start of a blank that has not arrived whole.
@@ -124,7 +116,7 @@ impl<R: Read> Buffer<R> {
     /// The bytes in `range`, which were read last, as text if they are UTF-8.
     #[inline(always)]
     pub fn text(&mut self, range: Range<usize>) -> Option<&str> {
-        let (text, start) = &mut self.text;
+        let (text, start) = &mut self.hints.text;
         // One check of 2 KiB is much faster than one for each short word in them.
         if range.end > *start + text.len() && range.len() < BLOCK {
             let ahead = &self.bytes[range.start..self.end.min(range.start + 2048)];
@@ -136,20 +128,12 @@ impl<R: Read> Buffer<R> {
         copy.or_else(|| str::from_utf8(&self.bytes[range]).ok())
     }
 
-    /// Deletes `count` unread bytes after the first one. They must not hold a line break.
-    pub fn delete_after_first(&mut self, count: usize) {
-        let deleted = self.advance(count);
-        self.bytes[deleted.end] = self.bytes[deleted.start];
-        self.text.0.clear();
-    }
-
     /// The number of the line that `index` is on. It takes a pass over the buffer.
     pub fn line_at(&self, index: usize) -> usize {
-        1 + self.breaks_gone + line_breaks(&self.bytes[MARGIN - 1..index])
+        1 + self.breaks_arrived - line_breaks(&self.bytes[index - 1..self.end])
     }
 
     /// Waits until `count` bytes are unread or the input ends, and returns all that are unread.
-    #[inline(always)]
     pub fn fill(&mut self, count: usize) -> Result<&[u8], Error> {
         while self.end - self.position < count && !self.is_closed {
             self.refill()?;
@@ -157,20 +141,12 @@ impl<R: Read> Buffer<R> {
         Ok(self.unread())
     }
 
-    /// From now on, the input ends with what has arrived.
-    pub fn close(&mut self) {
-        self.is_closed = true;
-    }
-
     #[cold]
     fn refill(&mut self) -> Result<(), Error> {
-        (self.next_tokens.ends, self.blank_until, self.text.1) = (0, 0, 0);
-        self.text.0.clear();
-        if self.position > MARGIN {
-            self.breaks_gone = self.line_at(self.position) - 1;
+        self.hints = Hints::default();
+        if let gone @ 1.. = self.position - MARGIN {
             // The last byte that was read stays, because it may be a line break.
             self.bytes.copy_within(self.position - 1..self.end, MARGIN - 1);
-            let gone = self.position - MARGIN;
             (self.position, self.end) = (MARGIN, self.end - gone);
             self.plain_from = self.plain_from.saturating_sub(gone);
         }
@@ -179,19 +155,17 @@ impl<R: Read> Buffer<R> {
         }
         let (old_end, received) = (self.end, self.receive());
         self.bytes[self.end..][..MARGIN].fill(0);
-        if has_rare_blank(&self.bytes[old_end - 2..self.end + 2]) {
+        let (breaks, has_rare_blank) = survey(&self.bytes[old_end - 1..self.end]);
+        self.breaks_arrived += breaks;
+        if has_rare_blank {
             self.plain_from = self.end;
         }
-        match received {
-            Err(cause) if cause.kind() != ErrorKind::Interrupted => {
-                Err(Error(format!("cannot read the input: {cause}")))
-            }
-            _ if self.bytes_arrived > MAX_MIB << 20 => {
-                let expected = format!("at most {MAX_MIB} MiB of input");
-                Err(Error::at(self.line_at(self.position), &expected, "more"))
-            }
-            _ => Ok(()),
+        if self.bytes_arrived > MAX_MIB << 20 {
+            let expected = format!("at most {MAX_MIB} MiB of input");
+            return Err(Error::at(self.line_at(self.position), &expected, "more"));
         }
+        let cause = received.err().filter(|cause| cause.kind() != ErrorKind::Interrupted);
+        cause.map_or(Ok(()), |cause| Err(Error(format!("cannot read the input: {cause}"))))
     }
 
     fn receive(&mut self) -> std::io::Result<()> {
@@ -209,20 +183,4 @@ impl<R: Read> Buffer<R> {
         }
         Ok(())
     }
-}
-
-/// Counts LF, CRLF and lone CR after the first byte, which only tells whether a CRLF is under way.
-fn line_breaks(bytes: &[u8]) -> usize {
-    let is_break = |(&a, &b): (&u8, &u8)| u8::from((b == b'\r') | (b == b'\n') & (a != b'\r'));
-    accelerated(
-        #[inline(always)]
-        || {
-            let mut total = 0;
-            // The sum for a run this short fits in a byte, so one vector can hold 32 sums.
-            for (before, run) in bytes.chunks(128).zip(bytes[1..].chunks(128)) {
-                total += before.iter().zip(run).map(is_break).fold(0, u8::wrapping_add) as usize;
-            }
-            total
-        },
-    )
 }

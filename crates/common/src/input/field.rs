@@ -1,9 +1,8 @@
 //! The strict calls: numbers that have a name and a range, and the end of the input.
 
 use super::batch::{chunk_length, Batch};
-use super::error::Error;
-use super::reader::{Reader, Wanted};
-use std::{io::Read, ops::Range};
+use super::{Error, Reader};
+use std::io::Read;
 
 /// Fewer numbers than this are faster to read one by one than as a batch.
 const MANY: usize = 32;
@@ -35,20 +34,11 @@ pub struct Rejection {
 
 impl<R: Read> Reader<R> {
     /// Reads one number. Fails unless the next token is a number within `field`.
-    #[inline]
     pub fn number(&mut self, field: Field) -> Result<u32, Error> {
-        Ok(self.number_and_token(field)?.0)
-    }
-
-    #[inline]
-    fn number_and_token(&mut self, field: Field) -> Result<(u32, Range<usize>), Error> {
         let Field { name, min, max } = field;
         self.next_token(
-            Wanted::Integer,
-            |buffer, token| {
-                let number = buffer.text(token.clone())?.parse().ok()?;
-                (min..=max).contains(&number).then_some((number, token))
-            },
+            Self::integer_length,
+            |buffer, token| buffer.text(token)?.parse().ok().filter(|n| (min..=max).contains(n)),
             || format!("{name} from {min} to {max}"),
         )
     }
@@ -75,19 +65,21 @@ impl<R: Read> Reader<R> {
         while left > 0 {
             let length = if left < MANY { 0 } else { chunk_length(self.buffer.unread(), left) };
             let chunk = self.buffer.position()..self.buffer.position() + length;
-            match batch.parse(self.buffer.bytes(), chunk, field.min..=field.max) {
+            match batch.parse(self.buffer.bytes(), chunk, field) {
                 Ok(numbers) => {
-                    accept(numbers).map_err(|rejection| self.locate(field, rejection))?;
+                    if let Err(rejection) = accept(numbers) {
+                        // Reading up to that number again leads to its line.
+                        (0..=rejection.index).try_for_each(|_| self.number(field).map(drop))?;
+                        return Err(self.reject_last(rejection));
+                    }
                     // Only up to the last blank, which may be the line break that `line` needs.
                     self.buffer.advance(length - 1);
-                    left -= numbers.len();
+                    (left, self.reads_lines) = (left - numbers.len(), false);
                 }
                 // These numbers are unusual, or the next one has not arrived yet.
                 Err(tokens) => {
                     for _ in 0..tokens.max(1) {
-                        let (number, token) = self.number_and_token(field)?;
-                        accept(&[number])
-                            .map_err(|it| self.refusal(token, &|| it.expected.to_owned()))?;
+                        accept(&[self.number(field)?]).map_err(|it| self.reject_last(it))?;
                         left -= 1;
                     }
                 }
@@ -96,25 +88,21 @@ impl<R: Read> Reader<R> {
         Ok(())
     }
 
-    /// Reads the batch again up to the rejected number, to learn its line.
-    #[cold]
-    fn locate(&mut self, field: Field, Rejection { index, expected }: Rejection) -> Error {
-        match (0..=index).try_fold(0..0, |_, _| Ok(self.number_and_token(field)?.1)) {
-            Ok(token) => self.refusal(token, &|| expected.to_owned()),
-            Err(error) => error,
-        }
+    fn reject_last(&self, rejection: Rejection) -> Error {
+        let read = &self.buffer.bytes()[..self.buffer.position()];
+        let length = read.iter().rev().take_while(|byte| b"+0123456789".contains(byte)).count();
+        self.refusal(read.len() - length..read.len(), &|| rejection.expected.into())
     }
 
     /// Ends the input and describes its first leftover token, if any. An `interactive` source
     /// is not waited for. Fails if the rest is unreadable or too large.
     pub fn finish(mut self, interactive: bool) -> Result<Option<Error>, Error> {
-        if interactive {
-            self.buffer.close();
-        }
+        self.buffer.is_closed |= interactive;
         let mut leftover = None;
+        self.reads_lines = false;
         if self.look_ahead()? {
             let expected = || "the end of the input".to_owned();
-            leftover = self.next_token(Wanted::Integer, |_, _| None::<()>, expected).err();
+            leftover = self.next_token(Self::integer_length, |_, _| None::<()>, expected).err();
         }
         // The rest still counts towards the size limit.
         while let length @ 1.. = self.buffer.fill(1)?.len() {

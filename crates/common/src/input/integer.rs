@@ -1,19 +1,51 @@
 //! The one routine that turns a token into an integer.
 
-use std::ops::Range;
+use super::{buffer::Buffer, Error, FromToken, Reader};
+use std::{io::Read, ops::Range};
+
+macro_rules! integers {
+    ($($integer:ty)*) => {$(
+        impl FromToken for $integer {
+            #[inline(never)]
+            fn from_token(token: &[u8]) -> Option<Self> {
+                std::str::from_utf8(token).ok()?.parse().ok()
+            }
+
+            fn expected() -> String {
+                format!("an integer from {} to {}", Self::MIN, Self::MAX)
+            }
+
+            #[inline(always)]
+            fn read_token(input: &mut Reader<impl Read>) -> Result<Self, Error> {
+                input.next_token(Reader::integer_length, convert, Self::expected)
+            }
+        }
+    )*};
+}
+
+integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+
+#[inline(always)]
+pub fn convert<T>(buffer: &mut Buffer<impl Read>, token: Range<usize>) -> Option<T>
+where
+    T: TryFrom<u64> + TryFrom<i64> + FromToken,
+{
+    integer(buffer.bytes(), token.clone()).or_else(|| T::from_token(&buffer.bytes()[token]))
+}
 
 /// The value of `bytes[token]`, if it is up to 32 digits with or without a minus, and fits in both
 /// `T` and 64 bits. The caller leaves any other token to `str::parse`.
 #[inline(always)]
-pub fn integer<T: TryFrom<u64> + TryFrom<i64>>(bytes: &[u8], token: Range<usize>) -> Option<T> {
-    let (text, token) = (&bytes[token.end - 32..token.end], &bytes[token]);
-    // The vector code would take longer than a plain loop over one digit.
-    if let [digit @ b'0'..=b'9'] = *token {
-        return u64::from(digit - b'0').try_into().ok();
+fn integer<T: TryFrom<u64> + TryFrom<i64>>(bytes: &[u8], token: Range<usize>) -> Option<T> {
+    let (text, first) = (&bytes[token.end - 32..token.end], bytes[token.start]);
+    let length = token.end - token.start;
+    // The vector code would take longer than this for one digit.
+    if length == 1 && first.is_ascii_digit() {
+        return u64::from(first - b'0').try_into().ok();
     }
     let is_signed = T::try_from(-1i64).is_ok();
-    let is_negative = is_signed && *token.first()? == b'-';
-    let size = match token.len() - usize::from(is_negative) {
+    let is_negative = is_signed && first == b'-';
+    let size = match length - usize::from(is_negative) {
         count @ 1..=16 => last_digits(&text[16..], count)?,
         count @ 17..=32 => {
             let high = last_digits(&text[..16], count - 16)?.checked_mul(10u64.pow(16))?;

@@ -1,15 +1,16 @@
 //! Reads whole lines, and looks past blank ones.
 
 use super::blanks::{is_blank, CTRL_Z};
-use super::error::{found, Error};
-use super::reader::Reader;
+use super::{error::found, Error, Reader};
 use std::io::Read;
 
 impl<R: Read> Reader<R> {
-    /// Whether a token is left. It reads nothing, so a line keeps its indentation.
+    /// Whether a token is left. In a loop that reads only lines, a line of spaces counts too.
+    /// It reads nothing, so a line keeps its indentation.
     #[inline(always)]
     pub fn has_more(&mut self) -> Result<bool, Error> {
-        Ok(self.buffer.has_plain_token() || self.look_ahead()?)
+        self.reads_lines = self.buffer.has_plain_token() || self.look_ahead()?;
+        Ok(self.reads_lines)
     }
 
     /// Reads the rest of this line, or the next line if only blanks follow the last token, and

@@ -1,17 +1,16 @@
 //! The reader, and the one place that hands out tokens.
 
 use super::blanks::{is_blank, CTRL_Z};
-use super::buffer::Buffer;
-use super::error::{found, Error};
+use super::{buffer::Buffer, error::found, Error};
 use std::{io::Read, ops::Range, str};
 
-/// No integer is longer than this, unless it has leading zeros.
-const LONGEST_INTEGER: usize = 128;
+/// No integer is longer than this, apart from its sign and leading zeros.
+const LONGEST_INTEGER: usize = 40;
 
 /// Reads tokens that are separated by blanks, and lines, from UTF-8 or marked UTF-16.
 ///
 /// Every call takes time linear in what it reads, and waits for no more input than that. Memory is
-/// constant, but these are held whole: a word, a line, the blanks that [`Self::has_more`] looks
+/// constant, but these are held whole: a token, a line, the blanks that [`Self::has_more`] looks
 /// past, and a file in UTF-16.
 ///
 /// ```
@@ -24,19 +23,17 @@ const LONGEST_INTEGER: usize = 128;
 /// ```
 pub struct Reader<R> {
     pub(super) buffer: Buffer<R>,
+    // No token was read since the last check for more input, so a line of spaces counts as more.
+    pub(super) reads_lines: bool,
 }
 
-/// What a token is wanted as. An integer takes constant memory, however long its token is.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Wanted {
-    Word,
-    Integer,
-}
+/// Waits for the end of the token that starts at the position, and returns its length.
+type Measure<R> = fn(&mut Reader<R>) -> Result<usize, Error>;
 
 impl<R: Read> Reader<R> {
     /// Wraps `input`, which needs no buffer of its own.
     pub fn new(input: R) -> Self {
-        Self { buffer: Buffer::new(input) }
+        Self { buffer: Buffer::new(input), reads_lines: false }
     }
 
     /// Reads the next token, and lets `convert` make a value of that range of the buffer.
@@ -44,13 +41,14 @@ impl<R: Read> Reader<R> {
     #[inline(always)]
     pub(super) fn next_token<T>(
         &mut self,
-        wanted: Wanted,
+        measure: Measure<R>,
         convert: impl FnOnce(&mut Buffer<R>, Range<usize>) -> Option<T>,
         expected: impl Fn() -> String,
     ) -> Result<T, Error> {
+        self.reads_lines = false;
         let token = match self.buffer.take_plain_token() {
             Some(token) => token,
-            None => self.careful_token(wanted, &expected)?,
+            None => self.careful_token(measure, &expected)?,
         };
         convert(&mut self.buffer, token.clone()).ok_or_else(|| self.refusal(token, &expected))
     }
@@ -59,57 +57,58 @@ impl<R: Read> Reader<R> {
     #[inline(never)]
     fn careful_token(
         &mut self,
-        wanted: Wanted,
+        measure: Measure<R>,
         expected: &dyn Fn() -> String,
     ) -> Result<Range<usize>, Error> {
-        while let Some((blank, width)) = self.peek(0)?.filter(|next| is_blank(next.0)) {
-            if blank == CTRL_Z {
-                // It ends the input, so a token after it is an error.
-                let shown = usize::from(self.look_ahead()?);
-                let ctrl_z = self.buffer.advance(shown);
-                return Err(self.refusal(ctrl_z, expected));
-            }
+        while let Some((_, width)) = self.peek(0)?.filter(|it| is_blank(it.0) && it.0 != CTRL_Z) {
             self.buffer.advance(width);
         }
-        let mut length = 0;
-        while let Some((_, width)) = self.peek(length)?.filter(|next| !is_blank(next.0)) {
-            length += width;
-            length += self.buffer.surely_not_blank(length);
-            if wanted == Wanted::Integer && length > LONGEST_INTEGER {
-                length -= self.delete_leading_zeros(length);
-                if length > LONGEST_INTEGER {
-                    break;
-                }
-            }
+        let length = measure(self)?;
+        if length > 0 {
+            return Ok(self.buffer.advance(length));
         }
-        let token = self.buffer.advance(length);
-        if token.is_empty() {
-            return Err(self.refusal(token, expected));
-        }
-        Ok(token)
+        // The input ends here, or at a Ctrl-Z. That is shown only if something follows it.
+        let shown = usize::from(self.buffer.fill(2)?.len() > 1);
+        let ctrl_z = self.buffer.advance(shown);
+        Err(self.refusal(ctrl_z, expected))
     }
 
-    /// Keeps any sign, and enough zeros for an error to show. Returns how many are deleted.
-    fn delete_leading_zeros(&mut self, length: usize) -> usize {
-        let zeros = self.buffer.unread()[1..length].iter().take_while(|&&byte| byte == b'0');
-        let count = zeros.count().saturating_sub(LONGEST_INTEGER / 2);
-        self.buffer.delete_after_first(count);
-        count
+    pub(super) fn word_length(&mut self) -> Result<usize, Error> {
+        let mut length = 0;
+        while let Some((_, width)) = self.peek(length)?.filter(|next| !is_blank(next.0)) {
+            length += width + self.buffer.surely_not_blank(length + width);
+        }
+        Ok(length)
+    }
+
+    /// It stops where no integer is possible any more, so an endless token is refused at once.
+    pub(super) fn integer_length(&mut self) -> Result<usize, Error> {
+        let (mut length, mut significant) = (0, 0);
+        while let Some((next, width)) = self.peek(length)?.filter(|next| !is_blank(next.0)) {
+            let is_leading = next == '0' || length == 0 && matches!(next, '+' | '-');
+            significant += usize::from(significant > 0 || !is_leading);
+            length += width;
+            if significant > LONGEST_INTEGER {
+                break;
+            }
+        }
+        Ok(length)
     }
 
     /// Whether anything but blanks is left. It reads nothing, because `line` may need the blanks.
-    #[inline(never)]
     pub(super) fn look_ahead(&mut self) -> Result<bool, Error> {
-        let mut ahead = self.buffer.blank_until.saturating_sub(self.buffer.position());
-        while let Some((_, width)) = self.peek(ahead)?.filter(|next| is_blank(next.0)) {
+        let mut ahead = self.buffer.hints.blank_until.saturating_sub(self.buffer.position());
+        while let Some((next, width)) = self.peek(ahead)? {
+            if !is_blank(next) || self.reads_lines && !"\n\r\x1a\u{feff}".contains(next) {
+                break;
+            }
             ahead += width;
         }
-        self.buffer.blank_until = self.buffer.position() + ahead;
+        self.buffer.hints.blank_until = self.buffer.position() + ahead;
         Ok(ahead < self.buffer.unread().len())
     }
 
     /// The character that starts `ahead` bytes on, and its width. It waits until that has arrived.
-    #[inline(always)]
     fn peek(&mut self, ahead: usize) -> Result<Option<(char, usize)>, Error> {
         let Some(&first) = self.buffer.fill(ahead + 1)?.get(ahead) else { return Ok(None) };
         if first.is_ascii() {
@@ -122,7 +121,7 @@ impl<R: Read> Reader<R> {
         Ok(Some(character.map_or((char::REPLACEMENT_CHARACTER, 1), |it| (it, width))))
     }
 
-    #[cold]
+    #[inline(never)]
     pub(super) fn refusal(&self, token: Range<usize>, expected: &dyn Fn() -> String) -> Error {
         let line = self.buffer.line_at(token.start);
         Error::at(line, &expected(), &found(&self.buffer.bytes()[token]))

@@ -1,8 +1,7 @@
 //! The types that a token can be read as.
 
-use super::error::Error;
-use super::reader::{Reader, Wanted};
-use std::io::Read;
+use super::{buffer::Buffer, Error, Reader};
+use std::{io::Read, str::from_utf8};
 
 /// A type that can be read from one token. One with `FromStr` needs only `Reader::parse`.
 ///
@@ -30,16 +29,13 @@ pub trait FromToken: Sized {
     #[doc(hidden)]
     #[inline(always)]
     fn read_token(input: &mut Reader<impl Read>) -> Result<Self, Error> {
-        input.next_token(
-            Wanted::Word,
-            |buffer, token| Self::from_token(&buffer.bytes()[token]),
-            Self::expected,
-        )
+        let convert = |buffer: &mut Buffer<_>, token| Self::from_token(&buffer.bytes()[token]);
+        input.next_token(Reader::word_length, convert, Self::expected)
     }
 }
 
 impl FromToken for Vec<u8> {
-    #[inline(always)]
+    #[inline]
     fn from_token(token: &[u8]) -> Option<Self> {
         Some(token.to_vec())
     }
@@ -50,11 +46,11 @@ impl FromToken for Vec<u8> {
 }
 
 impl FromToken for char {
-    #[inline(always)]
+    #[inline]
     fn from_token(token: &[u8]) -> Option<Self> {
         match *token {
-            [only] if only.is_ascii() => Some(only.into()),
-            _ => std::str::from_utf8(token).ok()?.parse().ok(),
+            [only @ 0..=0x7f] => Some(only.into()),
+            _ => from_utf8(token).ok()?.parse().ok(),
         }
     }
 
@@ -63,77 +59,37 @@ impl FromToken for char {
     }
 }
 
-// Each macro has a module of its own, so that a program can leave out the one it does not use.
-mod integers {
-    use super::{Error, FromToken, Read, Reader, Wanted};
-    use crate::input::integer::integer;
-
-    macro_rules! integers {
-        ($($integer:ty)*) => {$(
-            impl FromToken for $integer {
-                #[inline(never)]
-                fn from_token(token: &[u8]) -> Option<Self> {
-                    std::str::from_utf8(token).ok()?.parse().ok()
-                }
-
-                fn expected() -> String {
-                    format!("an integer from {} to {}", Self::MIN, Self::MAX)
-                }
-
-                #[inline(always)]
-                fn read_token(input: &mut Reader<impl Read>) -> Result<Self, Error> {
-                    input.next_token(
-                        Wanted::Integer,
-                        #[inline(always)]
-                        |buffer, token| {
-                            let value = integer(buffer.bytes(), token.clone());
-                            value.or_else(|| Self::from_token(&buffer.bytes()[token]))
-                        },
-                        Self::expected,
-                    )
-                }
+macro_rules! texts {
+    ($($type:ty: $expected:literal, $convert:expr;)*) => {$(
+        impl FromToken for $type {
+            fn from_token(token: &[u8]) -> Option<Self> {
+                from_utf8(token).ok().and_then($convert)
             }
-        )*};
-    }
 
-    integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+            fn expected() -> String {
+                $expected.to_owned()
+            }
+
+            #[inline(always)]
+            fn read_token(input: &mut Reader<impl Read>) -> Result<Self, Error> {
+                input.next_token(
+                    Reader::word_length,
+                    #[inline(always)]
+                    |buffer, token| buffer.text(token).and_then($convert),
+                    Self::expected,
+                )
+            }
+        }
+    )*};
 }
 
-mod texts {
-    use super::{Error, FromToken, Read, Reader, Wanted};
-
-    macro_rules! texts {
-        ($($type:ty: $expected:literal, $convert:expr;)*) => {$(
-            impl FromToken for $type {
-                fn from_token(token: &[u8]) -> Option<Self> {
-                    std::str::from_utf8(token).ok().and_then($convert)
-                }
-
-                fn expected() -> String {
-                    $expected.to_owned()
-                }
-
-                #[inline(always)]
-                fn read_token(input: &mut Reader<impl Read>) -> Result<Self, Error> {
-                    input.next_token(
-                        Wanted::Word,
-                        #[inline(always)]
-                        |buffer, token| buffer.text(token).and_then($convert),
-                        Self::expected,
-                    )
-                }
-            }
-        )*};
-    }
-
-    texts! {
-        f32: "a number", |text| text.parse().ok();
-        f64: "a number", |text| text.parse().ok();
-        String: "a word in UTF-8", |text| Some(text.to_owned());
-        Vec<char>: "a word in UTF-8", |text| Some(match text.is_ascii() {
-            // Bytes have a known count, so their loop allocates once and is vectorised.
-            true => text.bytes().map(char::from).collect(),
-            false => text.chars().collect(),
-        });
-    }
+texts! {
+    f32: "a number", |text| text.parse().ok();
+    f64: "a number", |text| text.parse().ok();
+    String: "a word in UTF-8", |text| Some(text.to_owned());
+    Vec<char>: "a word in UTF-8", |text| Some(match text.is_ascii() {
+        // Bytes have a known count, so their loop allocates once and is vectorised.
+        true => text.bytes().map(char::from).collect(),
+        false => text.chars().collect(),
+    });
 }

@@ -1,7 +1,6 @@
 //! The calls that read values: single ones, tuples, arrays and lists.
 
-use super::reader::{Reader, Wanted};
-use super::{error::Error, integer::integer, token::FromToken};
+use super::{integer::convert, Error, FromToken, Reader};
 use std::{any::type_name, io::Read, mem::size_of, str::FromStr};
 
 /// A list up to this size is allocated at once. A wrong count can reserve no more.
@@ -34,12 +33,8 @@ impl<R: Read> Reader<R> {
     #[inline(always)]
     pub fn index(&mut self) -> Result<usize, Error> {
         self.next_token(
-            Wanted::Integer,
-            #[inline(always)]
-            |buffer, token| {
-                let position = integer(buffer.bytes(), token.clone());
-                position.or_else(|| usize::from_token(&buffer.bytes()[token]))?.checked_sub(1)
-            },
+            Reader::integer_length,
+            |buffer, token| convert::<usize>(buffer, token)?.checked_sub(1),
             || "a position, counted from 1".to_owned(),
         )
     }
@@ -47,7 +42,7 @@ impl<R: Read> Reader<R> {
     /// Reads one token as any type that has [`FromStr`]. Fails if that refuses it.
     pub fn parse<T: FromStr>(&mut self) -> Result<T, Error> {
         self.next_token(
-            Wanted::Word,
+            Reader::word_length,
             |buffer, token| buffer.text(token)?.parse().ok(),
             || format!("a value of the type {}", type_name::<T>()),
         )
@@ -72,19 +67,15 @@ impl<T: Readable, const N: usize> Readable for [T; N] {
     }
 }
 
-mod tuples {
-    use super::{Error, Read, Readable, Reader};
-
-    macro_rules! tuples {
-        ($(($($member:ident)+))*) => {$(
-            impl<$($member: Readable),+> Readable for ($($member,)+) {
-                #[inline(always)]
-                fn read_from(input: &mut Reader<impl Read>) -> Result<Self, Error> {
-                    Ok(($(input.read::<$member>()?,)+))
-                }
+macro_rules! tuples {
+    ($(($($member:ident)+))*) => {$(
+        impl<$($member: Readable),+> Readable for ($($member,)+) {
+            #[inline(always)]
+            fn read_from(input: &mut Reader<impl Read>) -> Result<Self, Error> {
+                Ok(($(input.read::<$member>()?,)+))
             }
-        )*};
-    }
-
-    tuples!((A) (A B) (A B C) (A B C D) (A B C D E) (A B C D E F));
+        }
+    )*};
 }
+
+tuples!((A) (A B) (A B C) (A B C D) (A B C D E) (A B C D E F));

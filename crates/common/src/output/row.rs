@@ -40,7 +40,6 @@ impl<W: Write> Writer<W> {
 }
 
 impl Printable for str {
-    #[inline(always)]
     fn print(&self, output: &mut Writer<impl Write>) -> io::Result<()> {
         output.write_all(self.as_bytes())
     }
@@ -54,8 +53,7 @@ impl Printable for String {
 
 impl Printable for char {
     fn print(&self, output: &mut Writer<impl Write>) -> io::Result<()> {
-        output.length += self.encode_utf8(output.room()?).len();
-        Ok(())
+        self.encode_utf8(&mut [0; 4]).print(output)
     }
 }
 
@@ -64,31 +62,4 @@ impl<T: Printable + ?Sized> Printable for &T {
     fn print(&self, output: &mut Writer<impl Write>) -> io::Result<()> {
         (**self).print(output)
     }
-}
-
-// The macro has a module of its own, which a bundle loses if it does not need it.
-mod integers {
-    use super::{io, Printable, Write, Writer};
-    use crate::output::{speller::spell, writer::ROOM};
-
-    macro_rules! integers {
-        ($($integer:ty)*) => {$(
-            impl Printable for $integer {
-                #[inline(always)]
-                fn print(&self, output: &mut Writer<impl Write>) -> io::Result<()> {
-                    // The minus is always written and sometimes kept, since a branch on a random
-                    // sign is mispredicted half the time.
-                    let (room, sign) = (&mut output.room()?[..ROOM], usize::from(self.lt(&0)));
-                    room[0] = b'-';
-                    match u64::try_from(self.abs_diff(0)) {
-                        Ok(size) => output.length += sign + spell(size, &mut room[sign..]),
-                        Err(_) => write!(output, "{self}")?,
-                    }
-                    Ok(())
-                }
-            }
-        )*};
-    }
-
-    integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 }

@@ -8,20 +8,20 @@ use std::sync::OnceLock;
 /// The table has the numbers from `-SMALL` to `SMALL - 1`.
 const SMALL: i32 = 256;
 
-/// Puts the text of `number` and a space at the start of `room`, and returns their length.
-#[inline(always)]
+/// Puts a space and `number` at the start of `room`, and returns their length.
+#[inline]
 fn spaced(number: i32, room: &mut [u8]) -> usize {
     let mut digits = itoa::Buffer::new();
     let digits = digits.format(number).as_bytes();
-    room[..digits.len()].copy_from_slice(digits);
-    room[digits.len()] = b' ';
-    digits.len() + 1
+    room[0] = b' ';
+    room[1..=digits.len()].copy_from_slice(digits);
+    1 + digits.len()
 }
 
 impl<W: Write> Writer<W> {
     /// As [`Self::row`], but faster if most numbers are between -256 and 255.
     pub fn numbers(&mut self, numbers: impl IntoIterator<Item = i32>) -> io::Result<()> {
-        // Each entry is a number's text and a space, with their length in the last byte.
+        // Each entry is a space and a number's text, with their length in the last byte.
         static TEXTS: OnceLock<[[u8; 8]; 2 * SMALL as usize]> = OnceLock::new();
         let texts = TEXTS.get_or_init(|| {
             let mut entry = [0; 8];
@@ -30,13 +30,16 @@ impl<W: Write> Writer<W> {
                 entry
             })
         });
-        let (mut numbers, mut is_empty) = (numbers.into_iter().peekable(), true);
-        while numbers.peek().is_some() {
-            self.room()?;
-            // In a local, so that the length stays in a register.
-            let (buffer, mut length) = (&mut *self.buffer, self.length);
-            while let Some(room) = buffer.get_mut(length..length + ROOM) {
-                let Some(number) = numbers.next() else { break };
+        let mut numbers = numbers.into_iter();
+        let Some(first) = numbers.next() else { return self.line("") };
+        self.write_all(itoa::Buffer::new().format(first).as_bytes())?;
+        loop {
+            let (free, mut length) = (self.room()?, 0);
+            while let Some(room) = free.get_mut(length..length + ROOM) {
+                let Some(number) = numbers.next() else {
+                    self.buffer.publish(length);
+                    return self.line("");
+                };
                 if let Some(entry) = texts.get(number.wrapping_add(SMALL) as usize) {
                     room[..8].copy_from_slice(entry);
                     length += usize::from(entry[7]);
@@ -44,9 +47,7 @@ impl<W: Write> Writer<W> {
                     length += spaced(number, room);
                 }
             }
-            (self.length, is_empty) = (length, false);
+            self.buffer.publish(length);
         }
-        self.length -= usize::from(!is_empty);
-        self.byte(b'\n')
     }
 }

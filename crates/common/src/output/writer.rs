@@ -1,10 +1,9 @@
-//! The buffer that all output goes through.
+//! The writer, and its calls for text.
 
+use super::pending::Buffer;
 use std::fmt;
 use std::io::{self, Write};
 
-/// Larger costs page faults; smaller costs system calls.
-const CAPACITY: usize = 32 << 10;
 /// Room for a `u64`, a sign and a separator.
 pub(super) const ROOM: usize = 22;
 
@@ -22,14 +21,13 @@ pub(super) const ROOM: usize = 22;
 /// ```
 pub struct Writer<W: Write> {
     output: W,
-    pub(super) buffer: Box<[u8; CAPACITY]>,
-    pub(super) length: usize,
+    pub(crate) buffer: Buffer,
 }
 
 impl<W: Write> Writer<W> {
     /// Wraps `output` in a buffer.
     pub fn new(output: W) -> Self {
-        Self { output, buffer: vec![0; CAPACITY].try_into().expect("the lengths agree"), length: 0 }
+        Self { output, buffer: Buffer::new() }
     }
 
     /// Writes `text` and a line break.
@@ -39,16 +37,8 @@ impl<W: Write> Writer<W> {
     }
 
     /// Writes `bytes` as they are.
-    #[inline]
     pub fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        match self.buffer.get_mut(self.length..self.length + bytes.len()) {
-            // A separator from `write!` is not worth a call to `memcpy`.
-            Some([only]) => *only = bytes[0],
-            Some(room) => room.copy_from_slice(bytes),
-            None => return self.write_in_pieces(bytes),
-        }
-        self.length += bytes.len();
-        Ok(())
+        Write::write_all(self, bytes)
     }
 
     /// Lets `write!` and `writeln!` work with no import.
@@ -57,9 +47,9 @@ impl<W: Write> Writer<W> {
         Write::write_fmt(self, arguments)
     }
 
-    /// Sends on all that has been written, as an interactive problem needs before it reads.
+    /// Sends on all that has been written so far.
     pub fn flush(&mut self) -> io::Result<()> {
-        self.drain()?;
+        self.buffer.drain(&mut self.output)?;
         self.output.flush()
     }
 
@@ -71,56 +61,26 @@ impl<W: Write> Writer<W> {
     #[inline(always)]
     pub(super) fn byte(&mut self, byte: u8) -> io::Result<()> {
         self.room()?[0] = byte;
-        self.length += 1;
-        Ok(())
-    }
-
-    #[cold]
-    fn write_in_pieces(&mut self, mut bytes: &[u8]) -> io::Result<()> {
-        while !bytes.is_empty() {
-            bytes = &bytes[self.write(bytes)?..];
-        }
+        self.buffer.publish(1);
         Ok(())
     }
 
     /// The free end of the buffer, which has at least [`ROOM`] bytes.
     #[inline(always)]
     pub(super) fn room(&mut self) -> io::Result<&mut [u8]> {
-        if self.length > CAPACITY - ROOM {
-            self.drain()?;
-            return Ok(&mut self.buffer[..]);
+        if self.buffer.free().len() < ROOM {
+            self.buffer.drain(&mut self.output)?;
         }
-        Ok(&mut self.buffer[self.length..])
-    }
-
-    /// Empties the buffer. What cannot be written stays in it.
-    #[cold]
-    fn drain(&mut self) -> io::Result<()> {
-        while self.length > 0 {
-            match self.output.write(&self.buffer[..self.length]) {
-                Ok(0) => return Err(io::ErrorKind::WriteZero.into()),
-                Ok(count) => {
-                    self.buffer.copy_within(count..self.length, 0);
-                    self.length -= count;
-                }
-                Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
-                Err(cause) => return Err(cause),
-            }
-        }
-        Ok(())
+        Ok(self.buffer.free())
     }
 }
 
 impl<W: Write> Write for Writer<W> {
+    #[inline]
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let count = self.room()?.write(bytes)?;
-        self.length += count;
+        self.buffer.publish(count);
         Ok(count)
-    }
-
-    #[inline]
-    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        Self::write_all(self, bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -128,10 +88,10 @@ impl<W: Write> Write for Writer<W> {
     }
 }
 
-// It only flushes, as a `BufWriter` does. This tells the bundler so: see "Editions" in its manual.
+// It only flushes, so it does not matter that edition 2024 drops some values earlier.
 #[allow(unknown_lints, tail_expr_drop_order)]
 impl<W: Write> Drop for Writer<W> {
     fn drop(&mut self) {
-        let _ = self.drain();
+        let _ = self.buffer.drain(&mut self.output);
     }
 }

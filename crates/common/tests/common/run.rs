@@ -1,20 +1,78 @@
-//! `common::run`, in the real process of `examples/pairs.rs`.
+//! `common::run`, in the real processes of `examples/pairs.rs` and `programs/habits.rs`.
 
 use assert_cmd::{assert::Assert, Command};
-use std::io::Write;
-use std::path::PathBuf;
-use std::process::Stdio;
+use std::io::{Read, Write};
+use std::{path::PathBuf, process::Stdio, sync::Once, time::Duration};
 
-fn pairs() -> PathBuf {
-    let mut cargo = Command::new(env!("CARGO"));
-    // With the features of `cargo test --workspace`, which has then built it already.
-    cargo.args(["build", "--quiet", "--workspace", "--example=pairs"]).assert().success();
-    std::env::current_exe().unwrap().parent().unwrap().with_file_name("examples").join("pairs")
+fn example(name: &str) -> PathBuf {
+    static BUILD: Once = Once::new();
+    // With the features of `cargo test --workspace`, which has then built them already.
+    let build = ["build", "--quiet", "--workspace", "--example=pairs", "--example=habits"];
+    BUILD.call_once(|| _ = Command::new(env!("CARGO")).args(build).assert().success());
+    std::env::current_exe().unwrap().parent().unwrap().with_file_name("examples").join(name)
+}
+
+/// The time limit turns a deadlock into a failure.
+fn habit(name: &str, input: &str) -> Assert {
+    let mut program = Command::new(example("habits"));
+    program.arg(name).write_stdin(input).timeout(Duration::from_secs(60)).assert().stderr("")
+}
+
+#[test]
+fn exit_loses_nothing() {
+    habit("exit", "").success().stdout("1\n2\n3\nfound");
+    #[cfg(not(windows))]
+    habit("exit-in-a-thread", "").code(7).stdout("main\n");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn exit_reports_output_that_cannot_be_written() {
+    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+    let run = std::process::Command::new(example("habits")).arg("exit").stdout(full).output();
+    let run = Assert::new(run.unwrap()).code(1);
+    assert!(run.get_output().stderr.starts_with(b"habits: cannot write the output: "));
+}
+
+#[test]
+fn println_keeps_its_place() {
+    let expected = (0..5000).map(|number| format!("{number} <{number}>\n{number}\n()\n\n"));
+    habit("println", "5000").success().stdout(String::from_iter(expected));
+    habit("thread", "").success().stdout("before\ninside\nafter\n");
+}
+
+#[test]
+fn a_thread_that_prints_meanwhile_loses_and_repeats_nothing() {
+    let run = habit("race", "").success();
+    let text = String::from_utf8_lossy(&run.get_output().stdout);
+    assert_eq!(text.matches('x').count(), 20_000);
+    assert!(text.replace('x', "").lines().eq((0..300_000).map(|number| number.to_string())));
+}
+
+#[test]
+fn a_question_is_sent_before_its_answer_is_waited_for() {
+    let mut program = std::process::Command::new(example("habits"));
+    let mut child =
+        program.arg("ask").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    for (question, answer) in [("? 1\n", "5\n"), ("? 5 ", "yes\n"), ("! yes\n", "")] {
+        let mut asked = vec![0; question.len()];
+        child.stdout.as_mut().unwrap().read_exact(&mut asked).unwrap();
+        assert_eq!(asked, question.as_bytes());
+        child.stdin.as_mut().unwrap().write_all(answer.as_bytes()).unwrap();
+    }
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn stdin_can_be_read_directly_and_lines_of_spaces_are_kept() {
+    habit("stdin", "alone\nrest\n").success().stdout("alone\n");
+    let lines = "mixed\n[abc]\n[   ]\n[x]\n[  ]\n";
+    habit("stdin", "mixed\nabc\n   \nx\n  \n").success().stdout(lines);
 }
 
 #[test]
 fn answers_reports_and_ends_as_the_games_do() {
-    let pairs = pairs();
+    let pairs = example("pairs");
     let run = |input: &str| Command::new(&pairs).write_stdin(input).assert();
     run("2\n1 -2\n4000000000 5\n").success().stdout("-1\n4000000005\n").stderr("");
     let message = format!(

@@ -70,7 +70,7 @@ fn tokenize(bytes: &[u8], count: usize, field: Field) -> Outcome {
 pub fn compare_calls(bytes: &[u8], sizes: &[usize], calls: impl IntoIterator<Item = u8>) {
     let mut fast = Reader::new(Pieces { bytes, sizes: sizes.iter().copied().cycle() });
     let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
-    let mut naive = Naive { text: &text, read: 0 };
+    let mut naive = Naive { text: &text, read: 0, reads_lines: false };
     for call in calls {
         macro_rules! token {
             ($type:ty) => {
@@ -113,7 +113,7 @@ pub fn compare_calls(bytes: &[u8], sizes: &[usize], calls: impl IntoIterator<Ite
                 shown(fast.number(Field::new("n", 0, u32::MAX))),
                 naive.token(|it| it.parse::<u32>().ok()),
             ),
-            _ => (shown(fast.has_more()), Ok(format!("{:?}", !naive.rest().chars().all(is_blank)))),
+            _ => (shown(fast.has_more()), Ok(naive.has_more().to_string())),
         };
         assert_eq!(got, expected, "call {call} before {:?} in {text:?}", naive.rest());
         if got.is_err() {
@@ -130,6 +130,7 @@ fn shown(result: Result<impl Debug, Error>) -> Result<String, usize> {
 struct Naive<'a> {
     text: &'a str,
     read: usize,
+    reads_lines: bool,
 }
 
 impl<'a> Naive<'a> {
@@ -141,7 +142,14 @@ impl<'a> Naive<'a> {
         self.text[..offset].split('\n').count()
     }
 
+    fn has_more(&mut self) -> bool {
+        let counts = |it: char| !is_blank(it) || self.reads_lines && !"\n\x1a\u{feff}".contains(it);
+        self.reads_lines = self.rest().contains(counts);
+        self.reads_lines
+    }
+
     fn token<T: Debug>(&mut self, parse: fn(&str) -> Option<T>) -> Result<String, usize> {
+        self.reads_lines = false;
         let start = self.text.len() - self.rest().trim_start_matches(is_blank).len();
         if let Some(ctrl_z) = self.text[self.read..start].find('\x1a') {
             return Err(self.line_at(self.read + ctrl_z));

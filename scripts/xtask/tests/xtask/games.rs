@@ -58,7 +58,7 @@ fn a_new_problem_is_judged_and_bundled_and_nothing_is_overwritten() {
     let run = project.xtask(&["judge", "sum", "-o", "Main.rs"]).success().stderr("");
     assert_contains(stdout(&run), &["1 of 1 cases passed"]);
     let example = project.read("crates/sum/src/main.rs");
-    assert_contains(project.read("Main.rs"), &[&format!("Main.rs\n\n{example}")]);
+    assert_contains(project.read("Main.rs"), &[&example[example.find("use common").unwrap()..]]);
 
     for (name, reason) in [
         ("sum", "already"),
@@ -129,10 +129,33 @@ fn ordinary_code_on_common_moves_up_to_atcoders_edition() {
 }
 
 #[test]
+#[ignore = "slow"]
+fn a_contestants_habits_hold_in_a_bundle_for_each_judge_and_edition() {
+    let project = problem(include_str!("../../../../crates/common/tests/programs/habits.rs"));
+    let manifest = "crates/mine/Cargo.toml";
+    for (judge, edition) in [("baekjoon", "2021"), ("atcoder", "2021"), ("codeforces", "2024")] {
+        let own = project.read(manifest).replace("2021", edition).replace("1.70", "1.85");
+        project.write(manifest, &own);
+        let bundle = stdout(&project.xtask(&["bundle", "mine", "--judge", judge]).success());
+        assert_eq!(bundle.contains("unsafe extern \"system\" {"), judge != "baekjoon");
+        let program = project.compile(&bundle);
+        for (habit, output) in [
+            ("exit", "1\n2\n3\nfound"),
+            ("println", "0 <0>\n0\n()\n\n"),
+            ("thread", "before\ninside\nafter\n"),
+        ] {
+            project.command(&program).arg(habit).write_stdin("1").assert().success().stdout(output);
+        }
+    }
+}
+
+#[test]
 fn the_first_problem_of_a_workspace_remembers_its_judge() {
     let project = Project::empty();
     project.write("lib/Cargo.toml", "package = { name = 'common', edition = '2021' }\n[workspace]");
     project.write("lib/src/lib.rs", "");
+    project.write("lib/print/Cargo.toml", "package.name = 'common-print'\n[workspace]");
+    project.write("lib/print/src/lib.rs", "");
     let workspace = "[workspace]\nmembers = ['crates/*']\nexclude = ['lib']\nresolver = '2'\n\
                      dependencies.common.path = 'lib'\n[workspace.metadata]\n";
     project.write("Cargo.toml", &(workspace.to_owned() + &judges_for_this_machine()));

@@ -1,0 +1,45 @@
+//! Runs a program on standard input and output. There are two layers over one reader and writer.
+//!
+//! - [`run`] is for a contest: read what you like, and write as you go.
+//! - [`Program`] is the strict layer that the games use. It reads everything before it writes,
+//!   warns of input that is left over, and has `--help`.
+
+mod contest;
+mod exit;
+mod program;
+
+#[doc(hidden)]
+pub use contest::print;
+pub use contest::run;
+pub use program::{Mode, Program, ReadStep, WriteStep};
+
+use crate::{input::Reader, output::Writer};
+use std::{io, io::Write, process::ExitCode};
+
+/// A reader on standard input.
+pub type Input = Reader<Box<dyn io::Read>>;
+/// A writer on standard output.
+pub type Output = Writer<io::Stdout>;
+/// What a solution returns, so that `?` works on any error in it.
+pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+/// Runs `work`, flushes what it wrote, and reports what went wrong.
+fn with_output(name: &str, work: impl FnOnce(&mut Output) -> Outcome) -> ExitCode {
+    let mut output = Writer::new(io::stdout());
+    // A write that failed in `work` fails again in `finish`, which tells it from other errors.
+    match (work(&mut output), output.finish()) {
+        (Err(error), written) if written.is_ok() || !error.is::<io::Error>() => {
+            report(name, 1, &error.to_string())
+        }
+        (_, Err(cause)) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            report(name, 1, &format!("cannot write the output: {cause}"))
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+fn report(name: &str, code: u8, message: &str) -> ExitCode {
+    // `eprintln!` would panic on a closed stderr, where there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "{name}: {message}");
+    code.into()
+}
