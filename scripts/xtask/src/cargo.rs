@@ -9,6 +9,8 @@ use std::process::Command;
 pub struct Build {
     pub artifacts: Vec<Artifact>,
     pub scripts: Vec<BuildScript>,
+    /// The compiler's warnings for the user's own code.
+    pub warnings: Vec<String>,
     /// All its messages, if it failed.
     failure: Option<String>,
     blames_the_program: bool,
@@ -28,6 +30,8 @@ impl Build {
                 Message::CompilerMessage(it) => {
                     let is_own = it.package_id.repr.contains("path+file:");
                     build.blames_the_program |= is_own && english::blames_the_program(&it.message);
+                    let is_warning = is_own && !it.message.spans.is_empty();
+                    build.warnings.extend(it.message.rendered.clone().filter(|_| is_warning));
                     messages.extend(it.message.rendered);
                 }
                 _ => {}

@@ -23,7 +23,7 @@ const STACK_BYTES: usize = 256 << 20;
 
 /// Prepares and checks submissions for online judges.
 #[derive(Parser)]
-#[command(bin_name = "cargo xtask")]
+#[command(bin_name = "cargo xtask", version)]
 struct Arguments {
     /// The workspace's Cargo.toml [default: found from the current folder]
     #[arg(long, global = true, value_name = "FILE")]

@@ -1,7 +1,7 @@
 //! Starts a new problem.
 
 use crate::workspace::{folder_of, shown, tool, Workspace};
-use crate::{print, settings::Tables};
+use crate::{print, settings::Judge, settings::Tables};
 use anyhow::{bail, ensure, Context, Result};
 use cargo_metadata::Edition;
 use serde_json::Value;
@@ -39,8 +39,8 @@ pub struct Options {
 pub fn run(manifest: Option<&Path>, Options { name, judge }: &Options) -> Result<ExitCode> {
     check_name(name)?;
     let (root, workspace) = find_workspace(manifest.unwrap_or("Cargo.toml".as_ref()))?;
-    let edition =
-        Tables::new(&workspace["metadata"])?.judge(judge.as_deref())?.edition_for(Edition::E2021);
+    let tables = Tables::new(&workspace["metadata"])?;
+    let manifest = manifest_of(name, tables.judge(judge.as_deref())?, judge.is_some());
     let (folder, samples) = (root.join("crates").join(name), root.join("samples").join(name));
     ensure!(!folder.exists(), "the workspace has a `{name}` already");
 
@@ -48,8 +48,8 @@ pub fn run(manifest: Option<&Path>, Options { name, judge }: &Options) -> Result
         .with_context(|| format!("cannot make {}", shown(&folder)))?;
     // One bad manifest would stop every Cargo command in the workspace.
     let undo = |_: &_| _ = fs::remove_dir_all(&folder).and(fs::remove_dir(root.join("crates")));
-    let manifest = manifest_of(name, edition, judge.as_deref()) + &print_dependency(&workspace);
-    write_crate(&root, &folder, name, &manifest).inspect_err(undo)?;
+    write_crate(&root, &folder, name, &(manifest + &print_dependency(&workspace)))
+        .inspect_err(undo)?;
     fs::create_dir_all(&samples)?;
 
     let [main, manifest, samples] =
@@ -98,9 +98,11 @@ fn find_workspace(manifest: &Path) -> Result<(PathBuf, Value)> {
     bail!("no Cargo.toml in this folder or above it has a [workspace] table")
 }
 
-fn manifest_of(name: &str, edition: Edition, judge: Option<&str>) -> String {
+fn manifest_of(name: &str, judge: &Judge, is_chosen: bool) -> String {
+    let (edition, memory) = (judge.edition_for(Edition::E2021), judge.default_memory_mb());
     let rust_version = if edition > Edition::E2021 { "1.85" } else { "1.70" };
-    let judge = judge.map(|judge| format!("default-judge = {judge:?}\n")).unwrap_or_default();
+    let judge =
+        if is_chosen { format!("default-judge = {:?}\n", judge.name) } else { String::new() };
     format!(
         r#"[package]
 name = "{name}"
@@ -110,7 +112,7 @@ publish = false
 
 [package.metadata.judge]
 {judge}time-limit-ms = 2000
-memory-limit-mb = 256
+memory-limit-mb = {memory}
 compare = "lines"
 
 [dependencies]

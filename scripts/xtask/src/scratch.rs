@@ -17,6 +17,13 @@ pub fn folder() -> Result<TempDir> {
     Ok(TempDir::new_in(root.insert(old))?)
 }
 
+/// A program that cannot write seems to be wrong, so this is asked before any verdict.
+pub fn ensure_room(bytes: usize) -> Result<()> {
+    let folder = folder()?;
+    let problem = format!("the disk that holds {} is full", std::env::temp_dir().display());
+    fs::write(folder.path().join("room"), vec![1; bytes]).context(problem)
+}
+
 /// Runs `work`, and leaves no folder behind however it ends.
 pub fn scoped<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     // This fails, harmlessly, where a signal is ignored on purpose, as under `nohup`.

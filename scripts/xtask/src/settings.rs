@@ -29,7 +29,11 @@ pub struct Judge {
     pub target: String,
     /// In bytes.
     pub source_limit: usize,
-    /// The stack that the local judge gives Rust programs on Windows, if not the memory limit.
+    /// Without one, any library call is accepted.
+    pub rust_version: Option<RustVersion>,
+    /// For a problem that states none.
+    pub memory_limit_mb: Option<u64>,
+    /// The size of the stack, if the memory limit is not its only bound.
     pub stack_mb: Option<u64>,
     /// Whether its rules forbid code that is made hard to read.
     #[serde(default)]
@@ -44,6 +48,11 @@ pub struct Judge {
     #[serde(skip)]
     pub names_in_scope: BTreeSet<String>,
 }
+
+/// The second number of a version like `1.89` or `1.89.0`.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "String")]
+pub struct RustVersion(pub u64);
 
 /// A crate that Cargo builds: one that a judge supplies, or one that waits outside a bundle.
 #[derive(Clone, Deserialize)]
@@ -102,7 +111,7 @@ pub struct Settings {
     pub problem: Option<String>,
     pub default_judge: Option<String>,
     pub time_limit_ms: u64,
-    pub memory_limit_mb: u64,
+    pub memory_limit_mb: Option<u64>,
     pub compare: Comparison,
     pub ignore_case: bool,
     pub tolerance: Option<f64>,
@@ -154,7 +163,20 @@ impl Tables {
     }
 }
 
+impl TryFrom<String> for RustVersion {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let minor = text.strip_prefix("1.").and_then(|it| it.split('.').next()?.parse().ok());
+        minor.map(Self).ok_or(format!("`{text}` is not a Rust version like \"1.89\""))
+    }
+}
+
 impl Judge {
+    pub fn default_memory_mb(&self) -> u64 {
+        self.memory_limit_mb.unwrap_or(256)
+    }
+
     /// The oldest edition on offer that is at least `wanted`, or else the newest.
     pub fn edition_for(&self, wanted: Edition) -> Edition {
         *self.editions.range(wanted..).next().or(self.editions.last()).unwrap_or(&wanted)
@@ -196,9 +218,12 @@ impl Settings {
         let binaries = table.as_object_mut().and_then(|it| it.remove("bin")).unwrap_or_default();
         ensure!(binaries.is_object(), "it and its `bin` must be tables");
         for own in names.iter().map(|&name| &binaries[name]) {
-            // These exclude each other, so either one replaces both.
-            if table.is_object() && !(own["tolerance"].is_null() && own["checker"].is_null()) {
+            // A binary's own way to compare replaces any that would outrank it.
+            let has_any = |keys: &[&str]| keys.iter().any(|&key| !own[key].is_null());
+            if has_any(&["compare", "tolerance", "checker"]) {
                 (table["tolerance"], table["checker"]) = (Value::Null, Value::Null);
+            } else if own["ignore-case"] == true {
+                table["checker"] = Value::Null;
             }
             overlay(&mut table, own);
         }

@@ -4,15 +4,15 @@
 use crate::rustc::{Rustc, SOURCE_FILE};
 use crate::settings::{Judge, SuppliedCrate};
 use crate::workspace::{folder_of, Workspace};
-use crate::{cargo::Build, scratch};
+use crate::{cargo::Build, scratch, toolchain::stdout_of};
 use anyhow::{anyhow, ensure, Context, Result};
-use cargo_metadata::Artifact;
+use cargo_metadata::{semver::Version, Artifact};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::{env::consts::DLL_EXTENSION, fs, path::PathBuf};
+use std::{env::consts::DLL_EXTENSION, fs, path::PathBuf, process::Command};
 
 /// These outrank the user's own settings of Cargo, which the judge does not have.
 const PROFILE: &str =
-    "panic='unwind' lto=false opt-level=3 debug-assertions=false overflow-checks=false";
+    "panic='unwind' lto=false opt-level=3 debug=false debug-assertions=false overflow-checks=false";
 
 /// The judge's crates that a file of Rust code seems to use.
 pub fn named_in(code: &str, judge: &Judge) -> Vec<SuppliedCrate> {
@@ -50,12 +50,40 @@ pub fn add_crates(rustc: &mut Rustc, used: &[SuppliedCrate], workspace: &Workspa
     })
 }
 
+/// Runs a build with the judge's compiler, target, profile and cfgs.
+pub fn as_at_the_judge(cargo: &mut Command, rustc: &Rustc, workspace: &Workspace) -> Result<Build> {
+    cargo.args(["--release", "--target", &rustc.target]);
+    cargo.args(PROFILE.split(' ').map(|setting| format!("--config=profile.release.{setting}")));
+    cargo.arg("--target-dir").arg(target_folder(workspace)).env("RUSTC", &rustc.toolchain.rustc);
+    let cfgs = rustc.judge.flags.windows(2).filter(|pair| pair[0] == "--cfg").flatten();
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", Vec::from_iter(cfgs.cloned()).join("\x1f"));
+    Build::run(cargo, &[])
+}
+
+fn target_folder(workspace: &Workspace) -> PathBuf {
+    workspace.metadata.target_directory.join("judge-crates").into()
+}
+
+/// The judge's crates that are in `graph` as dependencies of the `pinned` ones. Cargo would give
+/// them their newest versions.
+fn missing_pins(graph: &str, pinned: &[SuppliedCrate], judge: &Judge) -> Vec<SuppliedCrate> {
+    // Cargo has one copy for all versions that agree up to their first number that is not 0.
+    let series = |it: &Version| (it.major, if it.major == 0 { it.minor } else { 0 });
+    let is_missing = |listed: &&SuppliedCrate| {
+        let prefix = format!("{} v", listed.name);
+        let version = |line: &str| line.strip_prefix(&prefix)?.split(' ').next()?.parse().ok();
+        pinned.iter().all(|it| it.name != listed.name)
+            && graph.lines().filter_map(version).any(|it| series(&it) == series(&listed.version))
+    };
+    let pin = |it: &SuppliedCrate| SuppliedCrate { features: [].into(), ..it.clone() };
+    judge.crates.iter().filter(is_missing).map(pin).collect()
+}
+
 /// Has Cargo build an empty package that depends on `crates`, and puts them in scope.
 fn build(rustc: &mut Rustc, crates: &[SuppliedCrate], workspace: &Workspace) -> Result<()> {
     if crates.is_empty() {
         return Ok(());
     }
-    let target_folder = PathBuf::from(workspace.metadata.target_directory.join("judge-crates"));
     let mut manifest = "package = { name = 'judge', version = '0.0.0', edition = '2021' }\n\
                         lib.path = 'lib.rs'\n[workspace]\nresolver = '2'\n[dependencies]\n"
         .to_owned();
@@ -68,7 +96,7 @@ fn build(rustc: &mut Rustc, crates: &[SuppliedCrate], workspace: &Workspace) -> 
     // A folder for each manifest keeps its lock file, so that only the first run needs a network.
     let mut hasher = DefaultHasher::new();
     (&manifest, rustc.toolchain.minor).hash(&mut hasher);
-    let package = target_folder.join(format!("{:x}", hasher.finish()));
+    let package = target_folder(workspace).join(format!("{:x}", hasher.finish()));
     if !package.join("Cargo.toml").exists() {
         fs::create_dir_all(&package)?;
         // If there is one, it leads Cargo to the versions that are already downloaded.
@@ -78,17 +106,22 @@ fn build(rustc: &mut Rustc, crates: &[SuppliedCrate], workspace: &Workspace) -> 
         fs::write(package.join("Cargo.toml"), manifest)?;
     }
 
+    let cargo = |task: &str| {
+        let mut cargo = rustc.toolchain.cargo(task, &workspace.folder);
+        cargo.arg("--manifest-path").arg(package.join("Cargo.toml"));
+        cargo
+    };
     // A crate that waits outside is never linked, and the project's Cargo has downloaded it.
     let waits = crates[0].outside.is_some();
-    let mut cargo = rustc.toolchain.cargo(if waits { "check" } else { "build" }, &workspace.folder);
+    if !waits {
+        let graph = stdout_of(cargo("tree").args(["--prefix=none", "--target", &rustc.target]))?;
+        if let pins @ [_, ..] = &missing_pins(&graph, crates, &rustc.judge)[..] {
+            return build(rustc, &[crates, pins].concat(), workspace);
+        }
+    }
+    let mut cargo = cargo(if waits { "check" } else { "build" });
     let is_offline = waits && rustc.toolchain.minor == workspace.toolchain.minor;
-    cargo.args(is_offline.then_some("--offline")).args(["--release", "--target", &rustc.target]);
-    cargo.args(PROFILE.split(' ').map(|setting| format!("--config=profile.release.{setting}")));
-    cargo.arg("--manifest-path").arg(package.join("Cargo.toml"));
-    cargo.arg("--target-dir").arg(&target_folder).env("RUSTC", &rustc.toolchain.rustc);
-    let cfgs = rustc.judge.flags.windows(2).filter(|pair| pair[0] == "--cfg").flatten();
-    cargo.env("CARGO_ENCODED_RUSTFLAGS", Vec::from_iter(cfgs.cloned()).join("\x1f"));
-    let build = Build::run(&mut cargo, &[])?;
+    let build = as_at_the_judge(cargo.args(is_offline.then_some("--offline")), rustc, workspace)?;
     let is_library = |it: &&Artifact| !it.target.is_custom_build() && it.target.name != "judge";
     let libraries = build.success()?.artifacts.iter().filter(is_library);
     rustc.library_folders.extend(libraries.clone().flat_map(|it| &it.filenames).map(folder_of));

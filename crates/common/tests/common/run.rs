@@ -6,8 +6,8 @@ use std::{path::PathBuf, process::Stdio, sync::Once, time::Duration};
 
 fn example(name: &str) -> PathBuf {
     static BUILD: Once = Once::new();
-    // With the features of `cargo test --workspace`, which has then built them already.
-    let build = ["build", "--quiet", "--workspace", "--example=pairs", "--example=habits"];
+    // As `cargo test --workspace` does, which has then built them already.
+    let build = ["build", "--profile=test", "--workspace", "--example=pairs", "--example=habits"];
     BUILD.call_once(|| _ = Command::new(env!("CARGO")).args(build).assert().success());
     std::env::current_exe().unwrap().parent().unwrap().with_file_name("examples").join(name)
 }

@@ -2,10 +2,10 @@
 
 use super::program::{Program, Purpose};
 use super::{failure::failure, finished::Bundle, lints};
-use crate::rustc::{Compilation, SOURCE_FILE};
+use crate::rustc::{primary_ranges, Compilation, SOURCE_FILE};
 use crate::source::{report::render, Edits, Text};
 use anyhow::{ensure, Result};
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, ops::Range};
 
 /// The lints that Cargo would hide are allowed in the result.
 pub fn build(plain: &Text, program: &Program, notes: Vec<String>) -> Result<Bundle> {
@@ -13,15 +13,14 @@ pub fn build(plain: &Text, program: &Program, notes: Vec<String>) -> Result<Bund
     // An error stops the compiler before its later lints, so a second run can find more.
     loop {
         let (rustc, known) = (program.rustc.clone(), allowed.len());
-        let compilation = match unoptimised(&text, program) {
-            Some(compilation) => compilation,
-            None => rustc.build(text.as_bytes(), SOURCE_FILE)?,
-        };
+        let compilation = compile(&text, program)?;
         allowed.extend(lints::hidden(&compilation, &text, program)?);
         let may_succeed = compilation.succeeded || allowed.len() > known;
         ensure!(may_succeed, failure(&compilation, &text, program));
-        let warnings = compilation.diagnostics.iter().filter(|it| !it.spans.is_empty());
-        let warnings = warnings.filter(|warning| !allowed.contains(lints::name(warning)));
+        let is_own = |at: Range<usize>| program.crates[text.crate_at(at.start)].is_own();
+        let warnings = compilation.diagnostics.iter().filter(|it| primary_ranges(it).any(is_own));
+        let is_shown = |name: &str| program.purpose == Purpose::Run || !allowed.contains(name);
+        let warnings = warnings.filter(|warning| is_shown(lints::name(warning)));
         let warnings = warnings.map(|warning| render(warning, &text)).collect();
 
         // This goes on the blank line after the header. No line moves, so a program that is
@@ -40,9 +39,15 @@ pub fn build(plain: &Text, program: &Program, notes: Vec<String>) -> Result<Bund
 
 /// Optimising takes most of the time and finds no errors, so it is left out if nothing will run.
 /// Only a success counts, because the optimiser can remove a call that does not link.
-fn unoptimised(text: &Text, Program { rustc, purpose, .. }: &Program) -> Option<Compilation> {
-    let asserts = rustc.cfgs.iter().any(|cfg| cfg.to_string() == "debug_assertions");
-    let mut rustc = (*purpose != Purpose::Run).then(|| rustc.clone())?;
-    rustc.judge.flags.extend(["-Copt-level=0".into(), format!("-Cdebug-assertions={asserts}")]);
-    rustc.build(text.as_bytes(), SOURCE_FILE).ok().filter(|compilation| compilation.succeeded)
+fn compile(text: &Text, Program { rustc, purpose, .. }: &Program) -> Result<Compilation> {
+    if *purpose != Purpose::Run {
+        let asserts = rustc.cfgs.iter().any(|cfg| cfg.to_string() == "debug_assertions");
+        let mut plain = rustc.clone();
+        plain.judge.flags.extend(["-Copt-level=0".into(), format!("-Cdebug-assertions={asserts}")]);
+        let compilation = plain.build(text.as_bytes(), SOURCE_FILE)?;
+        if compilation.succeeded {
+            return Ok(compilation);
+        }
+    }
+    rustc.build(text.as_bytes(), SOURCE_FILE)
 }

@@ -1,12 +1,12 @@
 //! Replaces the macros that read files or the environment with what they read.
 
-use super::{cfg::split, krate::Crate, save::protect};
+use super::{cfg::split, krate::Crate};
 use crate::source::tokens::{ends_with, invocation, starts_with, Place, Token};
-use crate::source::{Edits, Text};
+use crate::source::{files, Edits, Text};
 use crate::workspace::folder_of;
 use anyhow::{bail, Context, Result};
 use proc_macro2::Literal;
-use std::{fs, path::Path};
+use std::path::Path;
 
 /// Starts the message of each `compile_error!` that [`embed`] writes.
 pub const NOT_EMBEDDED: &str = "not embedded: ";
@@ -41,10 +41,7 @@ pub fn start_of_std_macro(before: &[Token], call: &[Token]) -> Option<usize> {
 
 fn expand(name: &str, arguments: &[Token], file: &Path, krate: &Crate) -> Result<Option<String>> {
     let argument = || fixed_string(arguments, krate).with_context(|| format!("in `{name}!`"));
-    let bytes = || {
-        let path = folder_of(file).join(argument()?);
-        fs::read(protect(&path)).with_context(|| format!("cannot read {}", path.display()))
-    };
+    let bytes = || files::read(&folder_of(file).join(argument()?));
     Ok(Some(match name {
         // Those that could be read are already gone.
         "include" => return bytes().map(|_| None),

@@ -1,10 +1,11 @@
 //! A bundle that compiles, and what can be done with it.
 
 use super::{failure, save::save};
-use crate::rustc::{Compilation, DoesNotCompile, Rustc, SOURCE_FILE};
+use crate::rustc::{forcing, Compilation, DoesNotCompile, Rustc, SOURCE_FILE};
 use crate::settings::{Judge, SuppliedCrate};
+use crate::source::{report::render, Text};
 use crate::workspace::{Problem, Workspace};
-use crate::{print, source::Text, supplied, toolchain::Toolchain};
+use crate::{print, supplied, toolchain::Toolchain};
 use anyhow::{ensure, Context, Result};
 use std::io::{self, IsTerminal};
 use std::path::Path;
@@ -36,10 +37,19 @@ impl Bundle {
         Ok(())
     }
 
+    /// The warnings for the user's own code. That includes its libraries, whose unused code is
+    /// allowed in the bundle, so a result that they ignore needs a run of the compiler.
+    pub fn own_warnings(&self) -> Result<Vec<String>> {
+        let run = self.rustc.probe(&self.text, &forcing(["unused_must_use"]))?;
+        let ignored = run.named("unused_must_use").map(|it| render(it, &self.text));
+        let more = ignored.filter(|it| !self.warnings.contains(it));
+        Ok(self.warnings.iter().cloned().chain(more).collect())
+    }
+
     /// Writes it to a file, or else to stdout.
     pub fn write(&self, file: Option<&Path>, problem: &Problem) -> Result<()> {
         match file {
-            Some(it) => save(it, &self.text).context(format!("cannot write {}", it.display()))?,
+            Some(it) => save(it, &self.text)?,
             None => _ = print::out(&self.text).context("cannot write the bundle")?,
         }
         if io::stderr().is_terminal() {

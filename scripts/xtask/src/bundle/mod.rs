@@ -46,8 +46,10 @@ use anyhow::{bail, ensure, Result};
 use callers::Callers;
 use cargo_metadata::Edition;
 pub use finished::Bundle;
+pub use layout::header::edition_in;
 pub use program::Purpose;
 use program::{Needs, Program, OUTSIDE};
+pub use save::check_destination;
 use std::{path::PathBuf, process::ExitCode};
 
 #[derive(clap::Args)]
@@ -67,6 +69,7 @@ pub struct Options {
 }
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<ExitCode> {
+    check_destination(options.output.as_deref())?;
     let problem = workspace.problem(&options.name)?;
     let judge = problem.judge(options.judge.as_deref())?.clone();
     let purpose = if options.no_prune { Purpose::SaveUnpruned } else { Purpose::Save };

@@ -1,46 +1,66 @@
 //! Writes the bundle to the file that `-o` names.
 
+use super::layout::header;
+use crate::source::files;
+use anyhow::{bail, ensure, Context, Result};
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{self, Path, PathBuf};
-use std::sync::Mutex;
 
 /// As many links as Linux follows.
 const MAX_LINKS: usize = 40;
 
-/// The files that bundles have been made from.
-static SOURCES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+enum Destination {
+    File(PathBuf),
+    /// A pipe, a device, or a file that is already open, like `/dev/stdout`.
+    Stream(PathBuf),
+}
 
-/// Keeps [`save`] from overwriting `file`, and returns it.
-pub fn protect(file: &Path) -> &Path {
-    SOURCES.lock().expect("no thread panics").extend(file.canonicalize());
-    file
+/// Fails if [`save`] would refuse `path`.
+pub fn check_destination(path: Option<&Path>) -> Result<()> {
+    path.map_or(Ok(()), |it| destination(it).map(drop).with_context(|| cannot_write(it)))
 }
 
 /// Writes beside the file and renames, so that a failure leaves the old one whole.
-pub fn save(path: &Path, text: &str) -> io::Result<()> {
-    if path.canonicalize().is_ok_and(|it| SOURCES.lock().expect("no thread panics").contains(&it)) {
-        return Err(io::Error::other("the bundle is made from this file; choose another name"));
-    }
+pub fn save(path: &Path, text: &str) -> Result<()> {
+    let write = |destination: Destination| match destination {
+        Destination::Stream(it) => File::options().append(true).open(it)?.write_all(text.as_ref()),
+        Destination::File(file) => {
+            let drafts = tempfile::tempdir_in(file.with_file_name(""))?;
+            let draft = drafts.path().join("draft");
+            fs::write(&draft, text)?;
+            if let Ok(old) = fs::metadata(&file) {
+                fs::set_permissions(&draft, old.permissions())?;
+            }
+            fs::rename(draft, file)
+        }
+    };
+    destination(path).and_then(|it| Ok(write(it)?)).with_context(|| cannot_write(path))
+}
+
+fn destination(path: &Path) -> Result<Destination> {
+    ensure!(!files::was_read(path), "the bundle is made from this file; choose another name");
+    ensure!(!path.is_dir(), "it is a folder");
     let mut path = path::absolute(path)?;
     for _ in 0..MAX_LINKS {
         let folder = path.parent().unwrap_or(&path).canonicalize()?;
-        // `/dev/stdout` and its like lead to a file that is already open, and not ours to replace.
         let is_open = folder.starts_with("/proc") || folder.starts_with("/dev/fd");
         if is_open || path.exists() && !path.is_file() {
-            return File::options().append(true).open(path)?.write_all(text.as_bytes());
-        }
-        if let Ok(target) = fs::read_link(&path) {
+            return Ok(Destination::Stream(path));
+        } else if let Ok(target) = fs::read_link(&path) {
             path = folder.join(target);
             continue;
         }
-        let drafts = tempfile::tempdir_in(folder)?;
-        let draft = drafts.path().join("draft");
-        fs::write(&draft, text)?;
-        if let Ok(old) = fs::metadata(&path) {
-            fs::set_permissions(&draft, old.permissions())?;
-        }
-        return fs::rename(draft, path);
+        let old = if path.exists() { fs::read(&path)? } else { Vec::new() };
+        ensure!(
+            old.trim_ascii().is_empty() || header::edition_in(&old).is_some(),
+            "it is not an earlier bundle, so it would be lost; delete it, or choose another name"
+        );
+        return Ok(Destination::File(path));
     }
-    Err(io::Error::other("too many levels of symbolic links"))
+    bail!("too many levels of symbolic links")
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
 }

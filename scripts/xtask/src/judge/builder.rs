@@ -2,13 +2,13 @@
 
 use super::contestant::{Contestant, Source};
 use super::options::Options;
-use crate::bundle::{bundle, Bundle, Purpose};
+use crate::bundle::{self, Purpose};
 use crate::rustc::{DoesNotCompile, Rustc, SOURCE_FILE};
 use crate::settings::{Judge, Language};
 use crate::workspace::{folder_of, shown, Problem};
 use crate::{cargo::Build, print, scratch, supplied, toolchain::RUST_2024};
 use anyhow::{bail, ensure, Context, Result};
-use cargo_metadata::Edition;
+use cargo_metadata::{diagnostic::Diagnostic, Edition};
 use std::path::{self, Path};
 use std::{fs, process::Command};
 
@@ -39,7 +39,7 @@ impl<'a> Builder<'a> {
     pub fn helper(&self, line: &str) -> Result<Option<Contestant<'a>>> {
         let path = Path::new(line);
         let is_rust = path.extension() == Some("rs".as_ref());
-        if !path.is_file() || !is_rust && self.language(path).is_none() || is_script(path) {
+        if !path.is_file() || !is_rust && self.language(path).is_none() {
             return Ok(None);
         }
         // A binary of the workspace may need its dependencies.
@@ -49,26 +49,26 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Writes what `bundle` would. That is the `judged` bundle, unless that is for another system.
-    pub fn save(&self, judged: &Bundle, file: &Path) -> Result<()> {
-        let local = self.local_judge();
-        if (&local.target, &local.flags) == (&self.judge.target, &self.judge.flags) {
-            return judged.write(Some(file), self.problem);
-        }
-        let real = bundle(self.problem, self.judge.clone(), Purpose::Save)?;
-        real.notes.iter().filter(|note| !judged.notes.contains(note)).for_each(print::aside);
-        real.write(Some(file), self.problem)
-    }
-
     fn bundle(&self) -> Result<Contestant<'a>> {
-        let mut bundle = bundle(self.problem, self.local_judge(), Purpose::Run)?;
+        let mut bundle = bundle::bundle(self.problem, self.local_judge(), Purpose::Run)?;
         bundle.notes.iter().for_each(print::aside);
         if let Some(rustc) = &self.options.rustc {
             let toolchain = bundle.rustc.toolchain.with_rustc(rustc)?;
             bundle.compile_with(toolchain, self.problem.workspace)?;
         }
         let file = bundle.compilation.executable();
-        Ok(Contestant::program(&file, Source::Bundle(Box::new(bundle)), None))
+        // The judge's own bundle is made now, so that an edit during the run cannot get into it.
+        let mut for_the_judge = None;
+        let (local, real) = (&bundle.rustc.judge, self.judge);
+        if self.options.output.is_some()
+            && (&local.target, &local.flags) != (&real.target, &real.flags)
+        {
+            let real =
+                for_the_judge.insert(bundle::bundle(self.problem, real.clone(), Purpose::Save)?);
+            real.notes.iter().filter(|note| !bundle.notes.contains(note)).for_each(print::aside);
+        }
+        let judged = Contestant::program(&file, Source::Bundle(Box::new(bundle)), None);
+        Ok(Contestant { for_the_judge, ..judged })
     }
 
     /// It runs a copy, because a later build can replace Cargo's file.
@@ -83,38 +83,54 @@ impl<'a> Builder<'a> {
         let program = program.context("Cargo built no program")?;
         let copy = folder.path().join(program.file_name().unwrap_or_default());
         fs::copy(program, &copy)?;
-        Ok(Contestant::program(&copy, Source::Unknown, Some(folder)))
+        let program = Contestant::program(&copy, Source::Unknown, Some(folder));
+        Ok(Contestant { warnings: build.warnings, ..program })
     }
 
-    /// A file whose extension is not known is tried as Rust. Only a helper sees its neighbours.
+    /// Only a helper sees its neighbours.
     fn file(&self, path: &Path, is_helper: bool) -> Result<Contestant<'a>> {
         let code = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
         if let Some(language) = self.language(path) {
             return in_language(language, path, is_helper);
         }
-        let (pinned, judge) = (&self.problem.workspace.toolchain, self.local_judge());
-        let toolchain = match (&self.options.rustc, judge.edition_for(Edition::E2015)) {
-            (Some(rustc), _) => pinned.with_rustc(rustc)?,
-            (_, Edition::E2024) => pinned.at_least(RUST_2024, "edition 2024")?,
-            _ => pinned.clone(),
-        };
-        let used = supplied::named_in(&String::from_utf8_lossy(&code), &judge);
-        let mut rustc = Rustc::new(toolchain, judge)?;
-        supplied::add_names(&mut rustc)?;
-        supplied::add_crates(&mut rustc, &used, self.problem.workspace)?;
-        let file = if is_helper { path::absolute(path)? } else { SOURCE_FILE.into() };
-        let compilation = rustc.build(&code, &file.to_string_lossy())?;
         let known = self.judge.languages.values().flat_map(|it| &it.extensions);
         ensure!(
-            compilation.succeeded || extension(path) == "rs",
+            extension(path) == "rs",
             "cannot tell the language of {}; the known extensions are rs, {}",
             path.display(),
             Vec::from_iter(known.map(String::as_str)).join(", ")
         );
+        let (pinned, mut judge) = (&self.problem.workspace.toolchain, self.local_judge());
+        // A helper never goes to the judge, so it is compiled as the package is.
+        judge.rust_version.take_if(|_| is_helper);
+        let edition = match bundle::edition_in(&code) {
+            stated if is_helper => stated.unwrap_or(self.problem.binary.edition),
+            stated => judge.edition_for(stated.unwrap_or(Edition::E2015)),
+        };
+        let toolchain = match (&self.options.rustc, edition) {
+            (Some(rustc), _) if !is_helper => pinned.with_rustc(rustc)?,
+            (_, Edition::E2024) => pinned.at_least(RUST_2024, "edition 2024")?,
+            _ => pinned.clone(),
+        };
+        let used = supplied::named_in(&String::from_utf8_lossy(&code), &judge);
+        let mut rustc = Rustc::new(toolchain, judge)?.in_edition(edition);
+        supplied::add_names(&mut rustc)?;
+        supplied::add_crates(&mut rustc, &used, self.problem.workspace)?;
+        let file = if is_helper { path::absolute(path)? } else { SOURCE_FILE.into() };
+        let compilation = rustc.build(&code, &file.to_string_lossy())?;
         let source = Source::File { copies: vec![SOURCE_FILE.into()], original: shown(path) };
-        let errors: String = compilation.errors().filter_map(|it| it.rendered.clone()).collect();
-        ensure!(compilation.succeeded, DoesNotCompile(source.relocate(&errors)));
-        Ok(Contestant::program(&compilation.executable(), source, Some(compilation.folder)))
+        let shown = |it: &Diagnostic| Some(source.relocate(it.rendered.as_ref()?));
+        ensure!(
+            compilation.succeeded,
+            DoesNotCompile(compilation.errors().filter_map(shown).collect())
+        );
+        let placed = compilation.diagnostics.iter().filter(|it| !it.spans.is_empty());
+        let (warnings, file) = (placed.filter_map(shown).collect(), compilation.executable());
+        Ok(Contestant { warnings, ..Contestant::program(&file, source, Some(compilation.folder)) })
+    }
+
+    pub fn stated_memory_mb(&self) -> u64 {
+        self.problem.settings.memory_limit_mb.unwrap_or(self.judge.default_memory_mb())
     }
 
     fn language(&self, path: &Path) -> Option<&'a Language> {
@@ -131,7 +147,7 @@ impl<'a> Builder<'a> {
 
     /// On Windows, the flag that links a program with the judge's stack. It has 1 MB without.
     fn stack_flag(&self) -> Option<String> {
-        let memory_mb = self.options.memory_limit.unwrap_or(self.problem.settings.memory_limit_mb);
+        let memory_mb = self.options.memory_limit.unwrap_or(self.stated_memory_mb());
         // Some linkers take no more than 2 GB.
         let bytes = self.judge.stack_mb.unwrap_or(memory_mb).min(2047) << 20;
         let option = if cfg!(target_env = "msvc") { "/STACK:" } else { "-Wl,--stack," };
@@ -141,16 +157,6 @@ impl<'a> Builder<'a> {
 
 fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-/// Like `./gen.py` when it can be run as it is. Its first line then chooses the interpreter.
-fn is_script(path: &Path) -> bool {
-    #[cfg(unix)]
-    let is_executable = nix::unistd::access(path, nix::unistd::AccessFlags::X_OK).is_ok();
-    #[cfg(not(unix))]
-    let is_executable = false;
-    let has_shebang = fs::read(path).is_ok_and(|it| it.starts_with(b"#!/"));
-    is_executable && has_shebang && path.components().count() > 1
 }
 
 fn in_language<'a>(language: &'a Language, path: &Path, is_helper: bool) -> Result<Contestant<'a>> {
@@ -164,6 +170,7 @@ fn in_language<'a>(language: &'a Language, path: &Path, is_helper: bool) -> Resu
     let fill = |word: &String| word.replace("{folder}", &place).replace("{source}", &beside);
     let more = language.neighbours.iter().filter(|_| is_helper && !language.compile.is_empty());
     let compile = Vec::from_iter(language.compile.iter().chain(more).map(fill));
+    let mut warnings = Vec::new();
     if let [compiler, arguments @ ..] = &compile[..] {
         let missing = format!(
             "cannot run `{compiler}`, which {} needs; install it, or give the right command in \
@@ -173,9 +180,10 @@ fn in_language<'a>(language: &'a Language, path: &Path, is_helper: bool) -> Resu
         let output = Command::new(compiler).args(arguments).current_dir(&folder).output();
         let output = output.context(missing.clone())?;
         ensure!(output.status.code() != Some(NOT_INSTALLED), missing);
-        let messages =
-            String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).into_owned();
-        ensure!(output.status.success(), DoesNotCompile(source.relocate(&messages)));
+        let messages = [output.stderr, output.stdout].concat();
+        let messages = source.relocate(&String::from_utf8_lossy(&messages));
+        ensure!(output.status.success(), DoesNotCompile(messages));
+        warnings.extend(Some(messages).filter(|it| !it.is_empty()));
     }
     // An interpreter looks for modules beside the file that it is given.
     let run = language.run.iter().map(|word| match is_helper && *word == copy {
@@ -183,5 +191,12 @@ fn in_language<'a>(language: &'a Language, path: &Path, is_helper: bool) -> Resu
         false => fill(word),
     });
     let (command, language) = (run.collect(), Some(language));
-    Ok(Contestant { command, language, source, _folder: Some(folder) })
+    Ok(Contestant {
+        command,
+        language,
+        source,
+        warnings,
+        for_the_judge: None,
+        _folder: Some(folder),
+    })
 }

@@ -14,16 +14,18 @@ pub struct Difference {
 pub fn first_difference(answer: &[u8], output: &[u8], settings: &Settings) -> Option<Difference> {
     let Settings { tolerance, ignore_case, .. } = *settings;
     let comparison = tolerance.map_or(settings.compare, |_| Comparison::Tokens);
-    let agree = |(expected, got): (&[u8], &[u8])| {
+    let agree = |expected: &[u8], got: &[u8]| {
         expected == got
             || ignore_case && expected.eq_ignore_ascii_case(got)
             || tolerance.is_some_and(|it| is_close(expected, got, it) == Some(true))
     };
-    let (mut expected, mut got) = (pieces(answer, comparison), pieces(output, comparison));
-    let mut pairs = (1..).map(|number| (number, expected.next(), got.next()));
-    let (number, expected, got) =
-        pairs.find(|(_, expected, got)| !expected.zip(*got).is_some_and(agree))?;
-    expected.or(got)?;
+    let find = |agree: &dyn Fn(&[u8], &[u8]) -> bool| {
+        let (mut expected, mut got) = (pieces(answer, comparison), pieces(output, comparison));
+        let mut pairs = (1..).map(|number| (number, expected.next(), got.next()));
+        let first = pairs.find(|&(_, a, b)| !a.zip(b).is_some_and(|(a, b)| agree(a, b)));
+        first.filter(|(_, expected, got)| expected.or(*got).is_some())
+    };
+    let (number, expected, got) = find(&agree)?;
 
     let bytes = expected.into_iter().flatten().zip(got.into_iter().flatten());
     let common = bytes.take_while(|(a, b)| a == b).count();
@@ -48,6 +50,9 @@ pub fn first_difference(answer: &[u8], output: &[u8], settings: &Settings) -> Op
         message +=
             "\nOnly decimals differ. If the problem allows an error, set `tolerance` in the \
                     package's judge table, like `tolerance = 1e-6`.";
+    } else if !ignore_case && find(&|a, b| agree(a, b) || a.eq_ignore_ascii_case(b)).is_none() {
+        message += "\nOnly the case of letters differs. If the problem allows that, set \
+                    `ignore-case = true` in the package's judge table.";
     }
     Some(Difference { message, offsets: Some([offset(expected, answer), offset(got, output)]) })
 }

@@ -12,6 +12,10 @@ pub struct Contestant<'a> {
     /// `None` for Rust, and for a command.
     pub language: Option<&'a Language>,
     pub source: Source,
+    /// The compiler's warnings, unless it is a bundle.
+    pub warnings: Vec<String>,
+    /// What `-o` saves, if that is not the bundle that runs here.
+    pub for_the_judge: Option<Bundle>,
     /// Holds the program.
     pub _folder: Option<TempDir>,
 }
@@ -34,7 +38,7 @@ impl Contestant<'_> {
     }
 
     pub fn program(file: &Path, source: Source, _folder: Option<TempDir>) -> Self {
-        Self { command: vec![file.display().to_string()], language: None, source, _folder }
+        Self { command: vec![file.display().to_string()], source, _folder, ..Self::default() }
     }
 
     /// What to start, for a run within `limits`.

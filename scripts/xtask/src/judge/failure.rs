@@ -1,17 +1,25 @@
 //! Describes a case that failed.
 
+use super::contestant::{Contestant, Source};
 use super::runner::{Run, Runner};
-use super::{cases::Case, compare::around, contestant::Source};
+use super::{cases::Case, compare::around, options::Options};
 use anyhow::Result;
 use std::fs;
 
 const SHOWN_LINES: usize = 12;
+const SHOWN_WARNINGS: usize = 5;
 const SHOWN_BYTES: usize = 120;
 /// As much of stderr as is searched for its last lines.
 const STDERR_BYTES: usize = 16 << 10;
 
 /// Describes the runner's last run.
-pub fn describe(case: &Case, run: &Run, runner: &Runner, source: &Source) -> Result<String> {
+pub fn describe(
+    case: &Case,
+    run: &Run,
+    runner: &Runner,
+    contestant: &Contestant,
+    options: &Options,
+) -> Result<String> {
     let mut text = format!("{} on {}: {}\n", run.verdict.styled(), case.name, run.reason);
     let [in_answer, in_output] = run.offsets.unwrap_or_default();
     let files = [
@@ -22,16 +30,29 @@ pub fn describe(case: &Case, run: &Run, runner: &Runner, source: &Source) -> Res
     for (title, path, focus) in files.into_iter().filter_map(|it| Some((it.0, it.1?, it.2))) {
         text += &format!("\n{title}:\n{}", excerpt(&fs::read(path)?, focus));
     }
-    let stderr = fs::read(&runner.stderr)?;
-    if !stderr.is_empty() {
-        let end = String::from_utf8_lossy(&stderr[stderr.len().saturating_sub(STDERR_BYTES)..]);
-        let end = source.relocate(&end);
-        let last = Vec::from_iter(end.lines().rev().take(SHOWN_LINES));
-        text += "\nThe end of stderr:\n";
-        // Longer, since a path and a line number stand at the end.
-        text.extend(last.iter().rev().map(|line| show(line.as_bytes(), 0, 2 * SHOWN_BYTES)));
+    // People debug with `--case`, so it shows more.
+    let lines = if options.case.is_some() { usize::MAX } else { SHOWN_LINES };
+    text += &stderr(runner, &contestant.source, lines)?;
+    let warnings = match &contestant.source {
+        Source::Bundle(bundle) => bundle.own_warnings()?,
+        _ => contestant.warnings.clone(),
+    };
+    text.extend(warnings.iter().take(SHOWN_WARNINGS).map(|it| format!("\n{}\n", it.trim_end())));
+    if let more @ 1.. = warnings.len().saturating_sub(SHOWN_WARNINGS) {
+        text += &format!("\nand {more} more warnings\n");
     }
     Ok(text)
+}
+
+/// The last `lines` of the last run's stderr, if there are any.
+pub fn stderr(runner: &Runner, source: &Source, lines: usize) -> Result<String> {
+    let all = fs::read(&runner.stderr)?;
+    let end =
+        source.relocate(&String::from_utf8_lossy(&all[all.len().saturating_sub(STDERR_BYTES)..]));
+    let last = Vec::from_iter(end.lines().rev().take(lines));
+    // Longer, since a path and a line number stand at the end.
+    let last: String = last.iter().rev().map(|it| show(it.as_ref(), 0, 2 * SHOWN_BYTES)).collect();
+    Ok(if all.is_empty() { last } else { format!("\nThe end of stderr:\n{last}") })
 }
 
 /// The first lines of `bytes`, or else those around the offset `focus`.

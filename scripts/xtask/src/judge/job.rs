@@ -1,5 +1,6 @@
 //! One run of one command: what the supervisor is asked, and what it reports.
 
+use crate::scratch;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::io::Read;
@@ -10,12 +11,13 @@ use std::{env, fs};
 pub const OUTPUT_LIMIT_MB: u64 = 64;
 pub const PROCESS_LIMIT: usize = 128;
 /// For a checker, a generator or a reference, which is stopped only if it hangs or fills memory.
-pub const HELPER_LIMITS: Limits = Limits { time_ms: 60_000, memory_mb: 4096 };
+pub const HELPER_LIMITS: Limits = Limits { time_ms: 60_000, memory_mb: 4096, stack_mb: 4096 };
 
 #[derive(Clone, Copy, Deserialize, Serialize)]
 pub struct Limits {
     pub time_ms: u64,
     pub memory_mb: u64,
+    pub stack_mb: u64,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -36,7 +38,7 @@ pub struct Usage {
     pub exit_code: Option<i32>,
     /// Why it did not end well, if it did not.
     pub failure: Option<String>,
-    /// How the stack fell short of the memory limit, if it did.
+    /// How the stack fell short of its limit, if it did.
     pub stack_note: Option<String>,
 }
 
@@ -60,6 +62,7 @@ impl Job {
         let mut report = String::new();
         supervisor.stdout.take().context("no pipe")?.read_to_string(&mut report)?;
         supervisor.wait()?;
+        scratch::ensure_room(64 << 10)?;
         let report: Result<Usage, String> =
             serde_json::from_str(&report).context("the run was interrupted")?;
         report.map_err(anyhow::Error::msg)

@@ -18,8 +18,8 @@ mod table;
 mod trial;
 
 use crate::settings::{Allowance, Language};
-use crate::workspace::{Problem, Workspace};
-use crate::{print, rustc::DoesNotCompile, scratch};
+use crate::workspace::Workspace;
+use crate::{bundle, print, rustc::DoesNotCompile, scratch};
 use anyhow::{ensure, Context, Result};
 use builder::Builder;
 use contestant::Contestant;
@@ -33,6 +33,7 @@ use table::Report;
 use trial::Trial;
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<ExitCode> {
+    bundle::check_destination(options.output.as_deref())?;
     let (mut accepted, mut has_judged) = (true, false);
     for plan in plan::plans(workspace, options)? {
         let Some(report) = judge(&plan, options)? else { continue };
@@ -55,6 +56,8 @@ fn judge(plan: &Plan, options: &Options) -> Result<Option<Report>> {
     let builder = Builder { problem, options, judge: problem.judge(options.judge.as_deref())? };
     let contestant = match builder.submission() {
         Err(error) if error.is::<DoesNotCompile>() => {
+            // A linker that finds no room removes what it has written.
+            scratch::ensure_room(32 << 20).with_context(|| format!("{error:#}"))?;
             let text = format!("{}: {}\n{error:#}\n", problem.name, Verdict::CompileError.styled());
             return Ok(Some(Report { text, is_accepted: false }));
         }
@@ -74,7 +77,7 @@ fn judge(plan: &Plan, options: &Options) -> Result<Option<Report>> {
     }
     cases::prepare(&mut cases, scratch.path())?;
 
-    let (limits, heading) = limits(problem, contestant.language, options);
+    let (limits, heading) = limits(&builder, contestant.language);
     let runner = Runner::new(problem, limits, scratch.path());
     if let Some(rival) = &options.against {
         cases.retain(|it| options.case.is_some() || options.samples.is_some() || it.is_full_size());
@@ -93,8 +96,8 @@ fn judge(plan: &Plan, options: &Options) -> Result<Option<Report>> {
 }
 
 /// The limits in force, and the table's heading, which shows them.
-fn limits(problem: &Problem, language: Option<&Language>, options: &Options) -> (Limits, String) {
-    let mut allowances = Vec::new();
+fn limits(builder: &Builder, language: Option<&Language>) -> (Limits, String) {
+    let (Builder { problem, options, judge }, mut allowances) = (builder, Vec::new());
     let mut limit = |stated: u64, given: Option<u64>, allowance: Option<Allowance>, unit: &str| {
         let (None, Some(Allowance { times, plus })) = (given, allowance) else {
             return given.unwrap_or(stated);
@@ -105,7 +108,7 @@ fn limits(problem: &Problem, language: Option<&Language>, options: &Options) -> 
     };
     let (time, memory) = language.map_or((None, None), |it| (it.time, it.memory));
     let time_ms = limit(problem.settings.time_limit_ms, options.time_limit, time, "ms");
-    let memory_mb = limit(problem.settings.memory_limit_mb, options.memory_limit, memory, "MB");
+    let memory_mb = limit(builder.stated_memory_mb(), options.memory_limit, memory, "MB");
     let mut heading = format!("{} ({time_ms} ms, {memory_mb} MB)", problem.name);
     if let Some(language) = language.filter(|_| !allowances.is_empty()) {
         heading += &format!(", since {} gets {}", language.title, allowances.join(" and "));
@@ -113,5 +116,5 @@ fn limits(problem: &Problem, language: Option<&Language>, options: &Options) -> 
     if options.quick {
         heading += ", Cargo's dev build: this is not the submission, and may be slower";
     }
-    (Limits { time_ms, memory_mb }, heading)
+    (Limits { time_ms, memory_mb, stack_mb: judge.stack_mb.unwrap_or(memory_mb) }, heading)
 }

@@ -13,7 +13,7 @@ pub struct Options {
     /// Judge Cargo's dev build in place of the bundle, which is much quicker after an edit
     #[arg(long, conflicts_with_all = ["program", "source", "rustc"])]
     pub quick: bool,
-    /// Save the bundle here if every case is accepted
+    /// Save the bundle here if it is accepted
     #[arg(short, long, value_name = "FILE", conflicts_with_all = ["quick", "program", "source", "against"])]
     pub output: Option<PathBuf>,
     /// Judge this command in place of the bundle

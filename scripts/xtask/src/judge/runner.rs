@@ -64,7 +64,7 @@ impl<'a> Runner<'a> {
         let (command, stdin) = (contestant.words(self.limits), Some(case.input.clone()));
         let (stdout, stderr) = (self.stdout.clone(), self.stderr.clone());
         let job = Job { command, folder: None, limits: self.limits, stdin, stdout, stderr };
-        let (usage, Limits { time_ms, memory_mb }) = (job.run()?, self.limits);
+        let (usage, Limits { time_ms, memory_mb, .. }) = (job.run()?, self.limits);
         let mut offsets = None;
         let says_so = |words: &String| {
             fs::read(&self.stderr).is_ok_and(|it| String::from_utf8_lossy(&it).contains(words))
@@ -81,8 +81,8 @@ impl<'a> Runner<'a> {
         } else if let Some(failure) = &usage.failure {
             let note = usage.stack_note.iter().map(|note| format!("; {note}"));
             (Verdict::RuntimeError, failure.clone() + &note.collect::<String>())
-        } else if let Some(answer) = &case.answer {
-            let difference = self.check(case, answer)?;
+        } else if case.answer.is_some() || self.problem.settings.checker.is_some() {
+            let difference = self.check(case)?;
             offsets = difference.as_ref().and_then(|it| it.offsets);
             difference
                 .map_or((Verdict::Accepted, String::new()), |it| (Verdict::WrongAnswer, it.message))
@@ -92,15 +92,36 @@ impl<'a> Runner<'a> {
         Ok(Run { verdict, reason, offsets, usage })
     }
 
-    fn check(&self, case: &Case, answer: &Path) -> Result<Option<Difference>> {
-        let settings = &self.problem.settings;
+    /// A case with no answer has an empty one.
+    fn check(&self, case: &Case) -> Result<Option<Difference>> {
+        let (settings, empty) = (&self.problem.settings, self.stdout.with_file_name("empty"));
+        let answer = case.answer.as_ref().unwrap_or(&empty);
         let Some(checker) = &settings.checker else {
             return Ok(first_difference(&fs::read(answer)?, &fs::read(&self.stdout)?, settings));
         };
-        let Some(mut message) = self.objection(checker, case, [&self.stdout, answer])? else {
+        fs::write(&empty, "")?;
+        let Some(reason) = self.objection(checker, case, [&self.stdout, answer])? else {
             return Ok(None);
         };
-        if !matches!(self.objection(checker, case, [answer, answer]), Ok(None)) {
+        let on_answer = self.objection(checker, case, [answer, answer]);
+        // An interpreter that misses its script exits as a checker does that rejects. But it names
+        // the script, whatever it is given to check.
+        let folder = folder_of(&self.problem.package.manifest_path);
+        let is_missing = |word: &&str| {
+            word.starts_with(|first: char| !first.is_ascii_digit() && first != '-')
+                && !word.contains(char::is_whitespace)
+                && reason.contains(word.trim_start_matches("./"))
+                && !folder.join(word).exists()
+        };
+        let words = shell::split(checker).unwrap_or_default();
+        let script = words.iter().skip(1).map(String::as_str).find(is_missing);
+        if let Some(script) = script.filter(|_| matches!(&on_answer, Ok(Some(it)) if *it == reason))
+        {
+            bail!("the checker needs `{script}`, which is not in {}: {reason}", folder.display());
+        }
+        let reason = if reason.is_empty() { "no reason" } else { &reason };
+        let mut message = format!("the checker says: {reason}");
+        if case.answer.is_some() && !matches!(on_answer, Ok(None)) {
             message += "\nThe checker also rejects the expected answer, so it may be broken.";
         }
         Ok(Some(Difference { message, offsets: None }))
@@ -116,10 +137,7 @@ impl<'a> Runner<'a> {
         let usage = job.run().context("cannot run the checker")?;
         match (usage.exit_code, job.complaint()) {
             (Some(0), _) => Ok(None),
-            (Some(1 | 2), reason) if reason.is_empty() => {
-                Ok(Some("the checker says: no reason".into()))
-            }
-            (Some(1 | 2), reason) => Ok(Some(format!("the checker says: {reason}"))),
+            (Some(1 | 2), reason) => Ok(Some(reason)),
             (_, complaint) => {
                 let failure = usage.failure.unwrap_or_default();
                 bail!("the checker failed on {}: {failure}\n{complaint}", case.name)

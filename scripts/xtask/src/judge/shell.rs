@@ -14,10 +14,7 @@ pub fn words(line: &str, arguments: &[String]) -> Result<Vec<String>> {
         let script = format!("\"{line} {}\"", join(arguments.iter().map(String::as_str))?);
         return Ok(CMD.map(String::from).into_iter().chain([script]).collect());
     }
-    // On Windows a backslash is part of a path.
-    let split =
-        shlex::split(&if cfg!(windows) { line.replace('\\', "\\\\") } else { line.to_owned() });
-    let words = match split {
+    let words = match split(line) {
         _ if cfg!(unix) && line.contains(SYNTAX) => {
             let script =
                 if arguments.is_empty() { line.to_owned() } else { format!("{line} \"$@\"") };
@@ -27,6 +24,11 @@ pub fn words(line: &str, arguments: &[String]) -> Result<Vec<String>> {
         _ => bail!("the command `{line}` is empty, or leaves a quote open"),
     };
     Ok([words, arguments.to_vec()].concat())
+}
+
+/// On Windows a backslash is part of a path.
+pub fn split(line: &str) -> Option<Vec<String>> {
+    shlex::split(&if cfg!(windows) { line.replace('\\', "\\\\") } else { line.to_owned() })
 }
 
 /// A line that this system's shell reads back as `words`.

@@ -35,9 +35,12 @@ impl Trial<'_> {
                 let Builder { problem, options, .. } = self.builder;
                 let saved = case.save(&self.folder()?)?;
                 let (file, rerun) = (shown(&saved), options.rerun(&problem.name, &saved)?);
-                let account = failure::describe(case, &run, &self.runner, &self.contestant.source)?;
-                self.failure =
-                    Some(format!("{account}\nSaved as {file}. To run it again:\n    {rerun}\n\n"));
+                let kept = self.keep_outputs(&saved)?;
+                let account =
+                    failure::describe(case, &run, &self.runner, &self.contestant, options)?;
+                self.failure = Some(format!(
+                    "{account}\n{kept}Saved as {file}. To run it again:\n    {rerun}\n\n"
+                ));
             }
             self.runs.push(run);
         }
@@ -80,23 +83,44 @@ impl Trial<'_> {
         self.progress.finish_and_clear();
         let mut text = format!("{heading}\n{}\n", table::verdicts(cases, &self.runs));
         text.extend(self.failure.as_deref());
-        if self.builder.options.case.is_some() && self.runs[0].verdict == Verdict::Unchecked {
-            let saved = self.folder()?.join("output.txt");
-            fs::copy(&self.runner.stdout, &saved)?;
-            let start = failure::excerpt(&fs::read(&saved)?, 0);
-            text += &format!("Output, saved as {}:\n{start}\n", shown(&saved));
+        if let (Some(case), None) = (&self.builder.options.case, &self.failure) {
+            if self.runs[0].verdict == Verdict::Unchecked {
+                text +=
+                    &format!("Output:\n{}", failure::excerpt(&fs::read(&self.runner.stdout)?, 0));
+            }
+            text += &failure::stderr(&self.runner, &self.contestant.source, usize::MAX)?;
+            text +=
+                &self.keep_outputs(&self.folder()?.join(case.file_name().unwrap_or_default()))?;
         }
-        if let (Some(file), Source::Bundle(bundle)) =
+        let mut is_accepted = self.failure.is_none();
+        if let (Some(file), Source::Bundle(judged)) =
             (&self.builder.options.output, &self.contestant.source)
         {
             print::out(&text)?;
-            text = format!("{} is not written, because not every case is accepted.\n", shown(file));
-            if self.runs.iter().all(|run| run.verdict == Verdict::Accepted) {
-                self.builder.save(bundle, file)?;
+            is_accepted &= self.runs.iter().any(|run| run.verdict == Verdict::Accepted);
+            text = format!(
+                "{} is not written, because the submission is not accepted.\n",
+                shown(file)
+            );
+            if is_accepted {
+                let submission = self.contestant.for_the_judge.as_ref().unwrap_or(judged);
+                submission.write(Some(file), self.builder.problem)?;
                 text = format!("Saved the submission as {}.\n", shown(file));
             }
         }
-        Ok(Report { text, is_accepted: self.failure.is_none() })
+        Ok(Report { text, is_accepted })
+    }
+
+    /// Copies the last run's whole output and stderr beside `input`, and says where they are.
+    fn keep_outputs(&self, input: &Path) -> Result<String> {
+        let [output, stderr] = ["stdout", "stderr"].map(|it| input.with_extension(it));
+        fs::copy(&self.runner.stdout, &output)?;
+        fs::copy(&self.runner.stderr, &stderr)?;
+        Ok(format!(
+            "The whole output is in {}, and stderr in {}.\n",
+            shown(&output),
+            shown(&stderr)
+        ))
     }
 
     fn goes_on(&self) -> bool {

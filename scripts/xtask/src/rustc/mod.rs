@@ -3,6 +3,7 @@
 mod compilation;
 mod diagnostic;
 pub mod english;
+mod version;
 
 use crate::toolchain::{stdout_of, Toolchain};
 use crate::{scratch, settings::Judge};
@@ -13,7 +14,7 @@ pub use compilation::{Compilation, DoesNotCompile};
 pub use diagnostic::{code, primary_ranges, trail, SOURCE_FILE};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::{env::consts::EXE_SUFFIX, fs, process::Command};
+use std::{env::consts::EXE_SUFFIX, fs, process::Command, thread};
 
 #[derive(Clone)]
 pub struct Rustc {
@@ -83,7 +84,15 @@ impl Rustc {
     /// It is [`SOURCE_FILE`] to compile `source`, or else a file that stays beside its modules.
     pub fn build(&self, source: &[u8], file: &str) -> Result<Compilation> {
         let emit = if self.target == self.toolchain.host { "--emit=link" } else { "--emit=obj" };
-        self.compile(source, &[emit, "--crate-name=Main", "-o", &format!("Main{EXE_SUFFIX}"), file])
+        let flags = [emit, "--crate-name=Main", "-o", &format!("Main{EXE_SUFFIX}"), file];
+        thread::scope(|scope| {
+            let too_new = scope.spawn(|| version::too_new(self, source));
+            let mut compilation = self.compile(source, &flags)?;
+            let errors = too_new.join().expect("it does not panic");
+            compilation.succeeded &= errors.is_empty();
+            compilation.diagnostics.extend(errors);
+            Ok(compilation)
+        })
     }
 
     /// Only analyses `source`, and reports no lint but those that `flags` force.
@@ -108,6 +117,11 @@ impl Rustc {
         }
         let folders = self.library_folders.iter();
         command.args(folders.map(|it| format!("-Ldependency={}", it.display())));
+        // Only clippy reads these. It must not find a project's settings.
+        command.env("CLIPPY_CONF_DIR", folder.path());
+        command.envs(
+            self.judge.rust_version.map(|it| ("CARGO_PKG_RUST_VERSION", format!("1.{}", it.0))),
+        );
         Compilation::run(command, folder)
     }
 }

@@ -1,6 +1,7 @@
 //! Rust source as text to edit: its tokens, its comments, and where each byte was written.
 
 pub mod comments;
+pub mod files;
 pub mod report;
 mod text;
 pub mod tokens;

@@ -4,7 +4,7 @@ use crate::workspace::shown;
 use anyhow::{Context, Result};
 use std::ops::{Deref, Range};
 use std::path::{Path, PathBuf};
-use std::{cmp::Reverse, fmt, fs, rc::Rc};
+use std::{cmp::Reverse, fmt, rc::Rc};
 
 pub struct File {
     pub path: PathBuf,
@@ -42,8 +42,8 @@ pub struct Edits(Vec<(Range<usize>, Text)>);
 impl Text {
     /// Like the compiler, skips a byte-order mark and a shebang, and reads CRLF as LF.
     pub fn read(path: &Path, krate: usize) -> Result<Self> {
-        let text =
-            fs::read_to_string(path).with_context(|| format!("cannot read {}", shown(path)))?;
+        let text = String::from_utf8(super::files::read(path)?);
+        let text = text.with_context(|| format!("cannot read {}", shown(path)))?;
         let mut text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         // Whatever is put behind it must not become part of a last comment.
         if !text.ends_with('\n') {

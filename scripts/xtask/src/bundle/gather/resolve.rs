@@ -1,8 +1,8 @@
 //! Asks Cargo for the crates, their names and their features.
 
-use crate::bundle::{krate::Crate, save::protect};
 use crate::workspace::{package_flag, Problem, Workspace};
-use crate::{cargo::Build, rustc::Rustc, toolchain::stdout_of};
+use crate::{bundle::krate::Crate, source::files, supplied};
+use crate::{rustc::Rustc, toolchain::stdout_of};
 use anyhow::{bail, Context, Result};
 use cargo_metadata::{DependencyKind, Metadata, MetadataCommand, NodeDep, Package, Target};
 
@@ -46,11 +46,12 @@ pub fn resolve(problem: &Problem, target: &str) -> Result<Vec<Crate>> {
         }
         parents.push(vec![index]);
     }
+    // Cargo has read these. This makes a later change to them an error.
     for file in ["Cargo.toml", "Cargo.lock"] {
-        protect(metadata.workspace_root.join(file).as_ref());
+        files::read(metadata.workspace_root.join(file).as_ref())?;
     }
     for user in 0..crates.len() {
-        protect(crates[user].package.manifest_path.as_ref());
+        files::read(crates[user].package.manifest_path.as_ref())?;
         for edge in edges(&metadata, &crates[user].package) {
             let package = &metadata[&edge.pkg];
             if let Some(target) = package.targets.iter().find(|target| target.is_proc_macro()) {
@@ -93,14 +94,14 @@ fn edges<'a>(metadata: &'a Metadata, user: &Package) -> impl Iterator<Item = &'a
 pub fn run_build_script(krate: &mut Crate, problem: &Problem, rustc: &Rustc) -> Result<()> {
     let script = krate.package.targets.iter().find(|target| target.is_custom_build());
     let Some(Target { src_path, .. }) = script else { return Ok(()) };
-    protect(src_path.as_ref());
+    files::read(src_path.as_ref())?;
     let mut check = problem.cargo("check");
     // Naming a download builds no more than it needs. Naming a member would change its features.
     match krate.is_own() {
         true => check.args(["--bin", &problem.binary.name]),
         false => check.args([&package_flag(&krate.package), "--lib"]),
     };
-    let build = Build::run(check.args(["--target", &rustc.target]), &[])?;
+    let build = supplied::as_at_the_judge(&mut check, rustc, problem.workspace)?;
     let scripts = &build.success().with_context(|| krate.culprit())?.scripts;
     for script in scripts.iter().filter(|script| script.package_id == krate.package.id) {
         if let Some(library) = script.linked_libs.first() {

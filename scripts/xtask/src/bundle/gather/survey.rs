@@ -1,7 +1,7 @@
 //! A quick look at the files of a crate that is not inlined. It does not evaluate `cfg`.
 
 use super::mentions::Mentions;
-use crate::bundle::{krate::Crate, save::protect};
+use crate::bundle::krate::Crate;
 use crate::source::tokens::{self, attribute, Place};
 use crate::{source::Text, workspace::folder_of};
 use memchr::memmem;
@@ -45,7 +45,7 @@ pub fn has_hook(crates: &[&Crate]) -> bool {
 fn texts_with(words: &[&str], krate: &Crate) -> Vec<Text> {
     let has_word =
         |code: Vec<u8>| words.iter().any(|it| memmem::find(&code, it.as_ref()).is_some());
-    let files = files(krate).filter(|file| fs::read(protect(file)).is_ok_and(has_word));
+    let files = files(krate).filter(|file| fs::read(file).is_ok_and(has_word));
     files.flat_map(|file| Text::read(&file, 0)).collect()
 }
 

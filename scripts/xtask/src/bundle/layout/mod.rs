@@ -1,5 +1,6 @@
 //! Adds the header and the notices, and takes out space until the bundle fits the judge's limit.
 
+pub mod header;
 mod licence;
 mod spacing;
 
@@ -56,7 +57,7 @@ pub fn fit(text: &Text, program: &Program) -> Result<Bundle> {
     Err(too_large(&laid_out, program))
 }
 
-fn with_notices(text: Text, Program { problem, crates, rustc, .. }: &Program) -> Result<Text> {
+fn with_notices(text: Text, program @ Program { crates, .. }: &Program) -> Result<Text> {
     let (mut edits, mut notices) = (Edits::default(), Notices::default());
     let mut lacks_notice: Vec<bool> = crates.iter().map(|krate| !krate.is_own()).collect();
     for (range, index) in text.shares() {
@@ -64,11 +65,7 @@ fn with_notices(text: Text, Program { problem, crates, rustc, .. }: &Program) ->
             edits.insert(range.start, format!("\n{}", notices.of(&crates[index])?));
         }
     }
-    let title = problem.settings.problem.iter().flat_map(|title| title.lines());
-    let title: String = title.map(|line| format!("// Problem: {line}\n")).collect();
-    let (name, command) = (&problem.name, rustc.command_line());
-    let header = format!("{title}// Crate:   {name}\n// Compile: {command}\n\n");
-    Ok(text.edited(edits).wrapped(&header, ""))
+    Ok(text.edited(edits).wrapped(&header::of(program), ""))
 }
 
 /// The error for a bundle that is over the limit, with the share of each crate.

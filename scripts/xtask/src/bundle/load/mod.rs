@@ -6,7 +6,7 @@ mod expand;
 mod extents;
 
 use super::embed::{fixed_string, start_of_std_macro};
-use super::{cfg::Cfgs, krate::Crate, save::protect};
+use super::{cfg::Cfgs, krate::Crate};
 use crate::rustc::{DoesNotCompile, Rustc};
 use crate::source::comments::Comments;
 use crate::source::tokens::{self, attributes_before, ends_with, extent, invocation, starts_with};
@@ -63,7 +63,7 @@ impl Loader<'_> {
     /// A file with its modules, which are looked for in `folder`.
     fn file(self, path: &Path, folder: PathBuf) -> Result<Text> {
         let scope = Scope { folder, path_base: folder_of(path), is_in_macro: false };
-        self.fill(Text::read(protect(path), self.index)?, &scope)
+        self.fill(Text::read(path, self.index)?, &scope)
     }
 
     fn fill(self, mut text: Text, scope: &Scope) -> Result<Text> {

@@ -117,7 +117,7 @@ fn watch(job: &Job, start: Instant, events: &Receiver<Event>) -> Watch {
         }
         let tree = Tree::below_this_process();
         watch.peak_kb = watch.peak_kb.max(tree.memory_kb());
-        let Limits { time_ms, memory_mb } = job.limits;
+        let Limits { time_ms, memory_mb, .. } = job.limits;
         let limits = [
             (tree.count() > PROCESS_LIMIT, format!("it ran more than {PROCESS_LIMIT} processes")),
             (watch.peak_kb.div_ceil(1024) > memory_mb, format!("it took more than {memory_mb} MB")),

@@ -1,5 +1,6 @@
 //! The running processes that descend from this one.
 
+use std::collections::HashMap;
 use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
 
 pub struct Tree {
@@ -30,8 +31,21 @@ impl Tree {
         self.processes().filter(|process| process.status() != ProcessStatus::Zombie).count()
     }
 
+    /// A page that several of them share counts once, where the system can tell.
     pub fn memory_kb(&self) -> u64 {
-        self.processes().map(|process| process.memory() / 1024).sum()
+        if self.members.len() < 2 || share_kb(Pid::from_u32(std::process::id())).is_none() {
+            return self.processes().map(|process| process.memory() / 1024).sum();
+        }
+        // When a process ends, its shares pass to the others. So each counts with the lower of
+        // two readings, and one that has ended counts as 0.
+        let read = || HashMap::from_iter(self.members.iter().map(|&pid| (pid, share_kb(pid))));
+        let readings: [HashMap<_, _>; 2] = [read(), read()];
+        let own = |process: &Process, shares: &HashMap<Pid, Option<u64>>| {
+            // Until it starts another program, a child may be using its parent's memory itself.
+            let parents = process.parent().and_then(|parent| *shares.get(&parent)?);
+            shares[&process.pid()].filter(|&share| Some(share) != parents).unwrap_or(0)
+        };
+        self.processes().map(|it| own(it, &readings[0]).min(own(it, &readings[1]))).sum()
     }
 
     pub fn kill(&self) {
@@ -41,4 +55,10 @@ impl Tree {
     fn processes(&self) -> impl Iterator<Item = &Process> {
         self.members.iter().filter_map(|&pid| self.system.process(pid))
     }
+}
+
+/// The memory of a process on Linux, with each page divided among those that share it.
+fn share_kb(pid: Pid) -> Option<u64> {
+    let text = std::fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).ok()?;
+    text.split_whitespace().skip_while(|&word| word != "Pss:").nth(1)?.parse().ok()
 }

@@ -19,13 +19,13 @@ pub fn may_be_stack_overflow(_: ExitStatus) -> bool {
     true
 }
 
-/// Returns a note if the stack cannot grow to the memory limit.
+/// Returns a note if the stack cannot grow to its limit.
 pub fn confine(command: &mut CommandWrap, limits: Limits) -> Result<Option<String>> {
     // Orphans come here rather than to init, even those that left the program's session.
     #[cfg(target_os = "linux")]
     nix::sys::prctl::set_child_subreaper(true)?;
     let (wanted, (_, allowed)) =
-        (limits.memory_mb.saturating_mul(1 << 20), getrlimit(Resource::RLIMIT_STACK)?);
+        (limits.stack_mb.saturating_mul(1 << 20), getrlimit(Resource::RLIMIT_STACK)?);
     let prepare = move || -> std::io::Result<()> {
         #[cfg(target_os = "linux")]
         nix::sys::prctl::set_pdeathsig(nix::sys::signal::Signal::SIGKILL)?;
@@ -36,7 +36,7 @@ pub fn confine(command: &mut CommandWrap, limits: Limits) -> Result<Option<Strin
     // SAFETY: `prepare` only makes system calls, and neither allocates nor locks.
     unsafe { command.wrap(ProcessSession).command_mut().pre_exec(prepare) };
     let note = format!("this system allows a stack of only {} MB", allowed >> 20);
-    Ok((allowed < wanted).then(|| note + ", less than the memory limit"))
+    Ok((allowed < wanted).then(|| note + ", less than the judge does"))
 }
 
 /// Returns the highest peak memory among them, in kilobytes.
