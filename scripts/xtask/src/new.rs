@@ -8,12 +8,14 @@ use serde_json::Value;
 use std::path::{self, Path, PathBuf};
 use std::{fs, process::ExitCode};
 
-const MAIN: &str = "\
+const PRINT: &str = "\
 // This keeps `print!` and `println!` in order with `output`.
 #[allow(unused_imports)]
 #[macro_use]
 extern crate common_print;
 
+";
+const MAIN: &str = "\
 use common::{Input, Outcome, Output};
 
 fn solve(input: &mut Input, output: &mut Output) -> Outcome {
@@ -48,7 +50,7 @@ pub fn run(manifest: Option<&Path>, Options { name, judge }: &Options) -> Result
         .with_context(|| format!("cannot make {}", shown(&folder)))?;
     // One bad manifest would stop every Cargo command in the workspace.
     let undo = |_: &_| _ = fs::remove_dir_all(&folder).and(fs::remove_dir(root.join("crates")));
-    write_crate(&root, &folder, name, &(manifest + &print_dependency(&workspace)))
+    write_crate(&root, &folder, name, &(manifest + &print_dependency(&root, &workspace)))
         .inspect_err(undo)?;
     fs::create_dir_all(&samples)?;
 
@@ -122,12 +124,12 @@ common.workspace = true
 }
 
 /// `common-print` lies inside `common`, so it comes from the same folder or repository.
-fn print_dependency(workspace: &Value) -> String {
+fn print_dependency(root: &Path, workspace: &Value) -> String {
     let (print, source) = ("common-print", &workspace["dependencies"]["common"]);
     if workspace["dependencies"].get(print).is_some() {
         return format!("{print}.workspace = true\n");
     }
-    if let Some(path) = source["path"].as_str() {
+    if let Some(path) = source["path"].as_str().filter(|it| root.join(it).join("print").is_dir()) {
         let up = if Path::new(path).is_absolute() { "" } else { "../../" };
         return format!("{print}.path = {}\n", Value::from(format!("{up}{path}/print")));
     }
@@ -136,7 +138,8 @@ fn print_dependency(workspace: &Value) -> String {
 }
 
 fn write_crate(root: &Path, folder: &Path, name: &str, manifest: &str) -> Result<()> {
-    fs::write(folder.join("src/main.rs"), MAIN)?;
+    let print = if manifest.contains("\ncommon-print") { PRINT } else { "" };
+    fs::write(folder.join("src/main.rs"), format!("{print}{MAIN}"))?;
     fs::write(folder.join("Cargo.toml"), manifest)?;
     let workspace = Workspace::load(Some(&folder.join("Cargo.toml"))).with_context(|| {
         format!(

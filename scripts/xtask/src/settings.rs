@@ -65,9 +65,16 @@ pub struct SuppliedCrate {
     pub features: BTreeSet<String>,
     /// Its name in code, if that is not the package's name.
     pub library: Option<String>,
-    /// For a crate that only waits outside the bundle, the keys of a dependency on it.
     #[serde(skip)]
-    pub outside: Option<String>,
+    pub outside: Option<Outside>,
+}
+
+/// A crate of the user's that only waits outside the bundle.
+#[derive(Clone)]
+pub struct Outside {
+    pub id: usize,
+    /// The keys of a dependency on it.
+    pub source: String,
 }
 
 /// `[workspace.metadata.languages.NAME]`

@@ -3,26 +3,28 @@
 
 use crate::rustc::{Rustc, SOURCE_FILE};
 use crate::settings::{Judge, SuppliedCrate};
+use crate::source::{mentions::Mentions, Text};
 use crate::workspace::{folder_of, Workspace};
 use crate::{cargo::Build, scratch, toolchain::stdout_of};
 use anyhow::{anyhow, ensure, Context, Result};
 use cargo_metadata::{semver::Version, Artifact};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::{env::consts::DLL_EXTENSION, fs, path::PathBuf, process::Command};
+use std::{env::consts::DLL_EXTENSION, fs, path::Path, path::PathBuf, process::Command};
 
 /// These outrank the user's own settings of Cargo, which the judge does not have.
 const PROFILE: &str =
     "panic='unwind' lto=false opt-level=3 debug=false debug-assertions=false overflow-checks=false";
 
-/// The judge's crates that a file of Rust code seems to use.
-pub fn named_in(code: &str, judge: &Judge) -> Vec<SuppliedCrate> {
-    let is_named = |krate: &&SuppliedCrate| {
-        let name = krate.library();
-        let uses = [format!("{name}::"), format!("use {name}"), format!("crate {name}")];
-        let code = code.replace(&format!("std::{name}"), "");
-        uses.iter().any(|words| code.contains(words))
-    };
-    judge.crates.iter().filter(is_named).cloned().collect()
+/// The judge's crates that a Rust file may name. The compiler reports one that cannot be read.
+pub fn named_in(file: &Path, judge: &Judge) -> Vec<SuppliedCrate> {
+    let mut mentions = Mentions::default();
+    let _ = Text::read(file, 0).and_then(|text| mentions.add(&text, false));
+    judge
+        .crates
+        .iter()
+        .filter(|it| mentions.may_name(&it.library(), &[&mentions]))
+        .cloned()
+        .collect()
 }
 
 /// Puts all of the judge's names in scope, each as an empty crate.
@@ -89,7 +91,8 @@ fn build(rustc: &mut Rustc, crates: &[SuppliedCrate], workspace: &Workspace) -> 
         .to_owned();
     for krate @ SuppliedCrate { name, version, features, outside, .. } in crates {
         let (key, features) = (krate.library(), Vec::from_iter(features));
-        let source = outside.clone().unwrap_or(format!("version = '={version}'"));
+        let source =
+            outside.as_ref().map_or(format!("version = '={version}'"), |it| it.source.clone());
         manifest +=
             &format!("{key} = {{ package = '{name}', {source}, features = {features:?} }}\n");
     }

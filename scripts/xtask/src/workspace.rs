@@ -51,35 +51,31 @@ impl Workspace {
         Ok(file)
     }
 
-    /// Finds a binary by its name, its file, `PACKAGE/NAME`, or its package's name or folder.
+    /// Finds a binary by its name, its file, `PACKAGE/NAME`, its package's name, or `.`.
     /// `a` also names the binary whose file is `a.rs`.
     pub fn problem(&self, name: &str) -> Result<Problem<'_>> {
-        let binaries = self.binaries();
-        let (file, here, there) = (real(name), self.package_at("."), self.package_at(name));
-        let is_in = |package: &Package, own: &str| format!("{}/{own}", package.name) == name;
-        let readings: [&dyn Fn(&Binary) -> bool; 9] = [
-            &|(package, binary)| binary.name == name && here == Some(package),
-            &|(package, binary)| short_name(binary) == name && here == Some(package),
-            &|(_, binary)| binary.name == name,
-            &|(package, binary)| is_in(package, &binary.name),
-            &|(_, binary)| file.is_some() && real(&binary.src_path) == file,
-            &|(package, _)| package.name == name,
-            &|(package, it)| short_name(it) == name || is_in(package, short_name(it)),
-            &|&(package, binary)| there == Some(package) && is_main((package, binary)),
-            &|(package, _)| there == Some(package),
-        ];
-        let matches: [Vec<Binary>; 9] =
-            readings.map(|reading| binaries.iter().copied().filter(reading).collect());
-        let names = |binaries: &[Binary]| {
-            binaries.iter().map(|&binary| self.name_of(binary)).collect::<Vec<_>>().join(", ")
+        let (binaries, file, here) = (self.binaries(), real(name), self.current_package());
+        // The lowest rank wins.
+        let rank = |&(package, binary): &Binary| {
+            let own = name.strip_prefix(&format!("{}/", package.name)).unwrap_or(name);
+            let is_here = here == Some(package);
+            let readings = [
+                is_here && own == binary.name,
+                is_here && own == short_name(binary),
+                own == binary.name || file.is_some() && real(&binary.src_path) == file,
+                package.name == name || name == "." && is_here && is_main((package, binary)),
+                own == short_name(binary) || name == "." && is_here,
+            ];
+            readings.iter().position(|&fits| fits)
         };
-        if let Some(found) = matches.iter().find(|found| found.len() == 1) {
-            return self.problem_of(found[0]);
-        }
-        match matches.iter().find(|found| !found.is_empty()) {
-            Some(found) => bail!("`{name}` is ambiguous; name one of: {}", names(found)),
-            None if binaries.is_empty() => bail!("there is no binary here; write a `src/main.rs`"),
-            None => bail!("`{name}` does not name a problem; known: {}", names(&binaries)),
+        let best = binaries.iter().filter_map(rank).min();
+        let found = Vec::from_iter(binaries.iter().filter(|it| rank(it) == best));
+        let names = Vec::from_iter(found.iter().map(|&&it| self.name_of(it))).join(", ");
+        match (best, &found[..]) {
+            (_, []) => bail!("there is no binary here; write a `src/main.rs`"),
+            (None, _) => bail!("`{name}` does not name a problem; known: {names}"),
+            (_, [only]) => self.problem_of(**only),
+            _ => bail!("`{name}` is ambiguous; name one of: {names}"),
         }
     }
 
@@ -89,11 +85,9 @@ impl Workspace {
         binaries.map(|binary| self.problem_of(binary)).collect()
     }
 
-    /// The package whose folder is `path`, or holds that folder.
-    pub fn package_at(&self, path: &str) -> Option<&Package> {
-        // Only `.` and the like may lie deeper. Otherwise `src` would name every package.
-        let depth = if path.starts_with('.') { usize::MAX } else { 1 };
-        real(path).filter(|path| path.is_dir())?.ancestors().take(depth).find_map(|folder| {
+    /// The package that holds the current folder.
+    pub fn current_package(&self) -> Option<&Package> {
+        real(".")?.ancestors().find_map(|folder| {
             let manifest = real(folder.join("Cargo.toml"))?;
             let mut packages = self.metadata.packages.iter();
             packages.find(|package| real(&package.manifest_path).as_ref() == Some(&manifest))

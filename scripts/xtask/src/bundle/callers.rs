@@ -3,7 +3,7 @@
 //! In such a macro, `crate` and `feature = "x"` mean those of the crate that invokes it. A bundle
 //! is one crate, so they can be given only one meaning.
 
-use crate::source::tokens::{self, attributes_before, starts_with, Place};
+use crate::source::tokens::{self, attributes_before, ends_with, starts_with, Kind, Place, Token};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A crate, and the name of a macro that it exports.
@@ -20,7 +20,18 @@ impl Callers {
             Self(exports.map(|(at, place)| ((at, place.rest[2].text.into()), [].into())).collect());
 
         let names: BTreeSet<String> = callers.0.keys().map(|(_, name)| name.clone()).collect();
-        let is_used = |it: &Place| starts_with(it.rest, "_ !") || starts_with(it.rest, "_ as");
+        // A new name for a macro counts as a call, unless nothing can call it by that name.
+        let may_call = |it: &Place| {
+            (starts_with(it.rest, "_ !") && !ends_with(it.before, "std ::"))
+                || starts_with(it.rest, "_ as")
+                || it.argument_of.is_some()
+        };
+        let called =
+            BTreeSet::from_iter(places().filter(|it| may_call(it.1)).map(|it| it.1.token().text));
+        let is_used = |it: &Place| {
+            let is_invoked = |name: &Token| called.contains(name.text) || name.kind != Kind::Word;
+            starts_with(it.rest, "_ !") || starts_with(it.rest, "_ as _") && is_invoked(&it.rest[2])
+        };
         let uses: Vec<_> =
             places().filter(|(_, it)| names.contains(it.token().text) && is_used(it)).collect();
         // One exported macro passes its callers on to those that it invokes.

@@ -31,7 +31,7 @@ pub fn build(plain: &Text, program: &Program, notes: Vec<String>) -> Result<Bund
         }
         text = plain.edited(edits);
         if compilation.succeeded {
-            let (supplied, _) = program.supplied();
+            let supplied = program.supplied.clone();
             return Ok(Bundle { text, compilation, notes, warnings, rustc, supplied });
         }
     }

@@ -5,8 +5,13 @@ use crate::rustc::{primary_ranges, Compilation, DoesNotCompile, Rustc};
 use crate::source::{report::render, Text};
 use anyhow::Error;
 use cargo_metadata::diagnostic::Diagnostic;
+use std::iter::successors;
 
 const SHOWN_ERRORS: usize = 5;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct BrokenByBundling(String);
 
 pub fn failure(compilation: &Compilation, text: &Text, program: &Program) -> Error {
     let Program { crates, rustc, .. } = program;
@@ -27,8 +32,12 @@ pub fn failure(compilation: &Compilation, text: &Text, program: &Program) -> Err
     // A download compiles under Cargo, so an error in it is the tool's failure and not the user's.
     match krate.is_own() {
         true => Error::new(DoesNotCompile(message)).context(krate.culprit()),
-        false => krate.refusal(message),
+        false => Error::new(BrokenByBundling(message)).context(krate.culprit()),
     }
+}
+
+pub fn is_compile_error(error: &Error) -> bool {
+    error.is::<DoesNotCompile>() || error.is::<BrokenByBundling>()
 }
 
 /// The first errors, each after a blank line.
@@ -73,12 +82,16 @@ fn procedural_macro(error: &Diagnostic, text: &Text, program: &Program) -> Optio
             crates.iter().find_map(|it| it.procedural_macros.iter().find(is_it).zip(Some(it)));
         Some((range.start, found?))
     })?;
-    let user = Crate { chain: owner.chain.clone(), ..crates[text.crate_at(start)].clone() };
+    let way = successors(Some(owner), |krate| crates.iter().find(|it| Some(it.id) == krate.user));
+    let mut way = Vec::from_iter(way.map(|it| it.package.name.as_str()));
+    way.reverse();
+    way.dedup();
+    let user = Crate { id: owner.id, ..crates[text.crate_at(start)].clone() };
     Some(user.refusal(format!(
         "{}: `{name}` is a procedural macro, which has to run inside the compiler. It comes from \
          {}. Write the code without this macro, or use a crate that {} supplies, if there is one.",
         text.origin(start),
-        owner.chain,
+        way.join(" -> "),
         rustc.judge.name
     )))
 }

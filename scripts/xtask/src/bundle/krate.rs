@@ -20,8 +20,9 @@ pub struct Crate {
     pub externs: BTreeMap<String, usize>,
     /// The crates that it uses and Cargo builds, by the name it uses, and the features it wants.
     pub supplied: BTreeMap<String, SuppliedCrate>,
-    /// The packages that lead to it from the binary, like `app -> rand -> libc`.
-    pub chain: String,
+    /// Its number among all the crates that Cargo knows of, and that of the crate that brought it in.
+    pub id: usize,
+    pub user: Option<usize>,
     /// If it is a procedural macro crate, the names of its macros.
     pub procedural_macros: Vec<String>,
 }
@@ -31,8 +32,8 @@ pub struct Crate {
 #[error("cannot bundle `{name}`")]
 pub struct Culprit {
     name: String,
-    /// The chain of the crate that causes the error.
-    pub chain: String,
+    /// The crate that causes the error.
+    pub id: usize,
 }
 
 impl Crate {
@@ -49,7 +50,7 @@ impl Crate {
     }
 
     pub fn culprit(&self) -> Culprit {
-        Culprit { name: self.to_string(), chain: self.chain.clone() }
+        Culprit { name: self.to_string(), id: self.id }
     }
 
     pub fn refusal(&self, reason: String) -> Error {
@@ -72,7 +73,8 @@ impl Crate {
             script_variables: Vec::new(),
             externs: BTreeMap::new(),
             supplied: BTreeMap::new(),
-            chain: package.name.to_string(),
+            id: 0,
+            user: None,
             procedural_macros: Vec::new(),
         })
     }

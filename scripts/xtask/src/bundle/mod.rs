@@ -1,4 +1,7 @@
-//! Turns a binary crate and its dependencies into one file. This file calls the stages in order.
+//! Turns a binary crate and its dependencies into one file.
+//!
+//! [`attempt`] calls the stages in order. If it meets a [`Setback`], `retry` changes one choice, and
+//! the next attempt starts from the top.
 //!
 //! No stage prints a syntax tree. They all edit a [`Text`], which remembers where each byte was
 //! written. That is how errors and panics are traced back to the user's files.
@@ -37,18 +40,20 @@ mod finished;
 mod krate;
 mod lints;
 mod program;
+mod retry;
 
 use crate::rustc::Rustc;
-use crate::settings::{Judge, SuppliedCrate};
+use crate::settings::Judge;
 use crate::workspace::{Problem, Workspace};
-use crate::{print, source::Text, supplied, toolchain::RUST_2024};
-use anyhow::{bail, ensure, Result};
-use callers::Callers;
+use crate::{print, supplied, toolchain::RUST_2024};
+use anyhow::{Error, Result};
 use cargo_metadata::Edition;
 pub use finished::Bundle;
 pub use layout::header::edition_in;
+use program::Program;
 pub use program::Purpose;
-use program::{Needs, Program, OUTSIDE};
+use prune::Pruned;
+use retry::{Plan, Setback};
 pub use save::check_destination;
 use std::{path::PathBuf, process::ExitCode};
 
@@ -79,20 +84,17 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Tries one choice of crates after another, until there is a bundle or no choice is left.
+/// Makes one attempt after another, until there is a bundle or no choice is left.
 pub fn bundle(problem: &Problem, judge: Judge, purpose: Purpose) -> Result<Bundle> {
     let pinned = &problem.workspace.toolchain;
     let mut rustc = Rustc::new(pinned.at_least(RUST_2024, "bundling")?, judge)?;
     supplied::add_names(&mut rustc)?;
     let _progress = print::progress(&problem.name).with_message("bundling");
-    let mut gatherer = gather::Gatherer::new(problem, &rustc)?;
+    let mut plan = Plan::new(gather::Gatherer::new(problem, &rustc)?);
     let mut bundle = loop {
-        let result = gatherer.gather().and_then(|(crates, texts)| {
-            attempt(texts, Program { problem, crates: &crates, rustc: rustc.clone(), purpose })
-        });
-        match result {
+        match attempt(&mut plan, problem, &rustc, purpose) {
             Ok(bundle) => break bundle,
-            Err(error) => gatherer.revise(error)?,
+            Err(setback) => plan.revise(setback)?,
         }
     };
     if pinned.minor < RUST_2024 && bundle.rustc.edition < Edition::E2024 {
@@ -101,59 +103,38 @@ pub fn bundle(problem: &Problem, judge: Judge, purpose: Purpose) -> Result<Bundl
     Ok(bundle)
 }
 
-/// Builds the crates that are not inlined. Then tries the best edition, and an older one.
-fn attempt(mut texts: Vec<Text>, mut program: Program) -> Result<Bundle> {
-    let ((judges, outside), workspace) = (program.supplied(), program.problem.workspace);
-    supplied::add_crates(&mut program.rustc, &judges, workspace)?;
-    if supplied::add_crates(&mut program.rustc, &outside, workspace).is_err() {
-        bail!(Needs::named_in(&String::from_iter(outside.iter().map(SuppliedCrate::library))));
-    }
+fn attempt(
+    plan: &mut Plan,
+    problem: &Problem,
+    rustc: &Rustc,
+    purpose: Purpose,
+) -> Result<Bundle, Setback> {
+    let (crates, mut texts) = plan.gatherer.gather()?;
+    let program = Program::new(problem, &crates, rustc.clone(), purpose)?;
+    let callers = fill_in::fill_in(&mut texts, &crates)?;
 
-    let callers = fill_in::fill_in(&mut texts, program.crates)?;
-    let (best, older) = edition::choices(program.crates, &program.rustc.judge);
-    let in_edition = |edition: Edition| assemble(texts.clone(), &callers, &program, edition);
-    in_edition(best).or_else(|error| match older.filter(|_| !error.is::<Needs>()).map(in_edition) {
-        Some(Ok(mut bundle)) => {
-            bundle.notes.insert(0, format!("note: edition {best} was tried first: {error:#}"));
-            Ok(bundle)
-        }
-        Some(Err(needs)) if needs.is::<Needs>() => Err(needs),
-        _ => Err(error),
-    })
-}
-
-fn assemble(
-    mut texts: Vec<Text>,
-    callers: &Callers,
-    program: &Program,
-    edition: Edition,
-) -> Result<Bundle> {
-    let in_edition = |it: Edition| Program { rustc: program.rustc.in_edition(it), ..*program };
-    let (early, program) =
-        (in_edition(edition::for_linking(program, edition)), in_edition(edition));
+    let (best, older) = edition::choices(&crates, &rustc.judge);
+    let last = program.in_edition(plan.edition(best, older));
+    let early = last.in_edition(edition::for_linking(&last));
     let hazards = edition::migrate(&mut texts, &early)?;
-    let (mut text, names) = link::link(&texts, program.crates, callers)?;
 
-    // Most programs need no repair. Then the first run of pruning is the only check of the link.
-    let mut pruned = prune::prune(&text, &early)?;
-    if pruned.texts.is_empty() {
-        link::repair_clashes(&mut text, &names, &early)?;
-        pruned = prune::prune(&text, &early)?;
-    }
-    let mut text = pruned.texts.first().unwrap_or(&text).clone();
-    ensure!(!text.contains(OUTSIDE), Needs::named_in(&text));
-
-    let finish = |text: &mut Text| {
-        link::put_binary_first(text, &names, program.crates)?;
-        edition::finish(text, hazards.clone(), &early, &program)?;
-        layout::fit(text, &program)
+    let (text, names) = link::link(&texts, &crates, &callers)?;
+    let Pruned { mut text, is_proven, is_complete } =
+        prune::prune(text, &names, &early, plan.is_careful)?;
+    let setback = |error: Error| match !is_proven && failure::is_compile_error(&error) {
+        true => Setback::PrunedTooMuch,
+        false => Setback::Failed(error),
     };
-    let smaller = pruned.texts.get_mut(1).and_then(|text| finish(text).ok());
-    let mut bundle = smaller.map_or_else(|| finish(&mut text), Ok)?;
-    bundle.notes.splice(0..0, edition::notes(&program));
-    if program.purpose != Purpose::SaveUnpruned && !pruned.is_complete {
+    link::put_binary_first(&mut text, &names, &crates)?;
+    edition::finish(&mut text, hazards, &early, &last).map_err(setback)?;
+    let mut bundle = layout::fit(&text, &last).map_err(setback)?;
+
+    let first_try =
+        plan.edition_error.iter().map(|it| format!("note: edition {best} was tried first: {it:#}"));
+    bundle.notes.splice(0..0, first_try.chain(edition::notes(&last)));
+    if !is_complete {
         bundle.notes.push("note: pruning stopped early, so some unused code is left".to_owned());
     }
-    bundle.notes.extend(system::warnings(&bundle.text, &program)?);
+    bundle.notes.extend(system::warnings(&bundle.text, &last)?);
     Ok(bundle)
 }

@@ -1,16 +1,19 @@
 //! What all the stages of one attempt look at.
 
-use super::krate::Crate;
-use crate::{rustc::Rustc, settings::SuppliedCrate, workspace::Problem};
+use super::{krate::Crate, retry::Setback};
+use crate::{rustc::Rustc, settings::SuppliedCrate, supplied, workspace::Problem};
+use cargo_metadata::Edition;
 use std::collections::BTreeMap;
 
-/// With a number behind it, the name of a crate that waits outside the bundle. See `gather`.
-pub const OUTSIDE: &str = "waiting_outside_";
-
+#[derive(Clone)]
 pub struct Program<'a> {
     pub problem: &'a Problem<'a>,
     /// The binary comes first.
     pub crates: &'a [Crate],
+    /// The judge's crates that they use.
+    pub supplied: Vec<SuppliedCrate>,
+    /// The id of each crate that waits outside the bundle, by its name in the code. See `gather`.
+    pub waiting: BTreeMap<String, usize>,
     pub rustc: Rustc,
     pub purpose: Purpose,
 }
@@ -22,27 +25,31 @@ pub enum Purpose {
     SaveUnpruned,
 }
 
-/// The numbers of the crates that wait outside, but have to be inlined.
-#[derive(Debug, thiserror::Error)]
-#[error("names that start with `{OUTSIDE}` cannot be used")]
-pub struct Needs(pub Vec<usize>);
-
-impl Needs {
-    pub fn named_in(text: &str) -> Self {
-        let numbers = text.split(OUTSIDE).skip(1).flat_map(|it| it.split([' ', ':']).next());
-        Self(numbers.flat_map(str::parse).collect())
-    }
-}
-
-impl Program<'_> {
-    /// What Cargo builds, with all the features that are asked for: the judge's crates, and then
-    /// those that wait outside.
-    pub fn supplied(&self) -> (Vec<SuppliedCrate>, Vec<SuppliedCrate>) {
+impl<'a> Program<'a> {
+    /// Has Cargo build the crates that are not inlined, with all the features that are asked for.
+    pub fn new(
+        problem: &'a Problem,
+        crates: &'a [Crate],
+        mut rustc: Rustc,
+        purpose: Purpose,
+    ) -> Result<Self, Setback> {
         let mut all: BTreeMap<String, SuppliedCrate> = BTreeMap::new();
-        for copy in self.crates.iter().flat_map(|krate| krate.supplied.values()) {
+        for copy in crates.iter().flat_map(|krate| krate.supplied.values()) {
             let features = &mut all.entry(copy.library()).or_insert(copy.clone()).features;
             features.extend(copy.features.clone());
         }
-        all.into_values().partition(|copy| copy.outside.is_none())
+        let ids = all.iter().filter_map(|(name, it)| Some((name.clone(), it.outside.as_ref()?.id)));
+        let waiting = BTreeMap::from_iter(ids);
+        let (supplied, outside): (Vec<_>, Vec<_>) =
+            all.into_values().partition(|it| it.outside.is_none());
+        supplied::add_crates(&mut rustc, &supplied, problem.workspace)?;
+        match supplied::add_crates(&mut rustc, &outside, problem.workspace) {
+            Ok(()) => Ok(Self { problem, crates, supplied, waiting, rustc, purpose }),
+            Err(_) => Err(Setback::Needs(waiting.into_values().collect())),
+        }
+    }
+
+    pub fn in_edition(&self, edition: Edition) -> Self {
+        Self { rustc: self.rustc.in_edition(edition), ..self.clone() }
     }
 }

@@ -112,7 +112,7 @@ impl<'a> Builder<'a> {
             (_, Edition::E2024) => pinned.at_least(RUST_2024, "edition 2024")?,
             _ => pinned.clone(),
         };
-        let used = supplied::named_in(&String::from_utf8_lossy(&code), &judge);
+        let used = supplied::named_in(path, &judge);
         let mut rustc = Rustc::new(toolchain, judge)?.in_edition(edition);
         supplied::add_names(&mut rustc)?;
         supplied::add_crates(&mut rustc, &used, self.problem.workspace)?;

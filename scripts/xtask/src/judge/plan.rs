@@ -19,13 +19,9 @@ pub struct Plan<'a> {
 
 pub fn plans<'a>(workspace: &'a Workspace, options: &Options) -> Result<Vec<Plan<'a>>> {
     // `.` stands for all the binaries of a package, and any other name for one.
-    let group = |name: &String| match workspace
-        .package_at(name)
-        .filter(|_| name == "." && !options.is_for_one())
-    {
-        Some(here) if here.targets.iter().any(Target::is_bin) => {
-            workspace.problems(|it| it == here)
-        }
+    let here = workspace.current_package().filter(|it| it.targets.iter().any(Target::is_bin));
+    let group = |name: &String| match here {
+        Some(here) if name == "." && !options.is_for_one() => workspace.problems(|it| it == here),
         _ => Ok(vec![workspace.problem(name)?]),
     };
     let groups = match &options.problems[..] {

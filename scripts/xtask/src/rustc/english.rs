@@ -5,6 +5,7 @@
 
 use super::diagnostic::code;
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
+use std::collections::BTreeSet;
 
 /// What a `deprecated` warning calls the item that is used.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,7 +69,22 @@ pub fn missing_macro(error: &Diagnostic) -> Option<&str> {
     first_quoted(error).filter(|_| ["macro", "attribute", "derive macro"].contains(&kind))
 }
 
-fn first_quoted(diagnostic: &Diagnostic) -> Option<&str> {
+/// Whether the error is that a macro is private.
+pub fn is_private_macro(error: &Diagnostic) -> bool {
+    code(error) == "E0603" && error.message.starts_with("macro")
+}
+
+/// How many values of a warning on drop order have no note that names their destructor.
+pub fn opaque_values(lint: &Diagnostic) -> usize {
+    let notes = lint.children.iter().filter(|note| !note.spans.is_empty());
+    let explained = BTreeSet::from_iter(notes.map(first_quoted));
+    // One place is where they are dropped.
+    let places = BTreeSet::from_iter(lint.spans.iter().map(|span| span.byte_start));
+    places.len().saturating_sub(1 + explained.len())
+}
+
+/// The first name that a message quotes.
+pub fn first_quoted(diagnostic: &Diagnostic) -> Option<&str> {
     diagnostic.message.split('`').nth(1)
 }
 

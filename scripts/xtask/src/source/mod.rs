@@ -2,6 +2,7 @@
 
 pub mod comments;
 pub mod files;
+pub mod mentions;
 pub mod report;
 mod text;
 pub mod tokens;

@@ -154,8 +154,6 @@ fn the_first_problem_of_a_workspace_remembers_its_judge() {
     let project = Project::empty();
     project.write("lib/Cargo.toml", "package = { name = 'common', edition = '2021' }\n[workspace]");
     project.write("lib/src/lib.rs", "");
-    project.write("lib/print/Cargo.toml", "package.name = 'common-print'\n[workspace]");
-    project.write("lib/print/src/lib.rs", "");
     let workspace = "[workspace]\nmembers = ['crates/*']\nexclude = ['lib']\nresolver = '2'\n\
                      dependencies.common.path = 'lib'\n[workspace.metadata]\n";
     project.write("Cargo.toml", &(workspace.to_owned() + &judges_for_this_machine()));

@@ -1,7 +1,7 @@
 //! Applies the fixes that come with the lints.
 
 use super::hazards::Hazard;
-use super::lints::IF_LET;
+use super::lints::{IF_LET, PATTERN};
 use crate::rustc::{code, primary_ranges, SOURCE_FILE};
 use crate::source::tokens::{self, ends_with, extent, starts_with, Place, Token};
 use crate::source::{Edits, Text};
@@ -55,7 +55,9 @@ pub fn mark_extern_blocks(text: &mut Text) -> Result<()> {
 fn suggested(lint: &Diagnostic) -> Option<Fix> {
     lint.children.iter().filter(|hint| !hint.spans.is_empty()).find_map(|hint| {
         let parts = hint.spans.iter().map(|span| {
-            let is_sure = span.suggestion_applicability == Some(Applicability::MachineApplicable);
+            // In a macro, rustc is unsure of a pattern's fix only because it may not compile.
+            let is_sure = span.suggestion_applicability == Some(Applicability::MachineApplicable)
+                || code(lint) == PATTERN;
             let new = span
                 .suggested_replacement
                 .clone()

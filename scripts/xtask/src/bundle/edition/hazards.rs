@@ -2,19 +2,20 @@
 
 use super::lints::{remedy, DROP_ORDER};
 use crate::bundle::{failure::edition_gap, program::Program};
-use crate::rustc::{code, primary_ranges, trail, SOURCE_FILE};
+use crate::rustc::{code, english, primary_ranges, trail, SOURCE_FILE};
 use crate::source::tokens::{self, attributes_before, starts_with, Place};
 use crate::source::{Origin, Text};
 use anyhow::Result;
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
 
-#[derive(Clone)]
 pub struct Hazard {
     origin: Origin,
     what: String,
     remedy: &'static str,
     /// It matters only if the user has a type with a destructor.
     needs_own_drop: bool,
+    /// Or if the program has a writer, which may hide behind `impl Trait` or a type parameter.
+    may_flush_twice: bool,
 }
 
 impl Hazard {
@@ -33,7 +34,16 @@ impl Hazard {
             what: lint.message.clone(),
             remedy: remedy(lint)?,
             needs_own_drop: code(lint) == DROP_ORDER && !may_show,
+            may_flush_twice: flushing.len() + english::opaque_values(lint) > 1,
         })
+    }
+
+    /// For a macro that the lints cannot check.
+    pub fn unchecked(origin: Origin, needs_own_drop: bool) -> Self {
+        let what =
+            "this macro cannot be checked, because the program needs the newer edition".into();
+        let remedy = "move its crate to the newer edition";
+        Self { origin, what, remedy, needs_own_drop, may_flush_twice: false }
     }
 }
 
@@ -52,11 +62,18 @@ fn only_flushes(Place { before, .. }: &Place) -> bool {
 pub fn refuse(hazards: &[Hazard], text: &Text, program: &Program) -> Result<()> {
     let Program { crates, rustc, .. } = program;
     let tokens = if hazards.is_empty() { Vec::new() } else { tokens::parse(text)? };
-    let has_own_drop = tokens::places(&tokens).iter().any(|place| {
-        let is_own = || crates[text.crate_at(place.token().range.start)].is_own();
-        starts_with(place.rest, "Drop for") && is_own() && !only_flushes(place)
+    let places = tokens::places(&tokens);
+    let owner = |place: &Place| &crates[text.crate_at(place.token().range.start)];
+    let has_own_drop = places
+        .iter()
+        .any(|it| starts_with(it.rest, "Drop for") && owner(it).is_own() && !only_flushes(it));
+    let has_writer = places.iter().any(|it| {
+        it.token().is_among("BufWriter LineWriter") || it.token().is("Write") && owner(it).is_home
     });
-    let matters = |it: &&Hazard| text.holds(&it.origin) && (has_own_drop || !it.needs_own_drop);
+    let matters = |it: &&Hazard| {
+        text.holds(&it.origin)
+            && (has_own_drop || !it.needs_own_drop || it.may_flush_twice && has_writer)
+    };
     let Some(Hazard { origin, what, remedy, .. }) = hazards.iter().find(matters) else {
         return Ok(());
     };

@@ -10,7 +10,8 @@ const SYNTAX: &[(Edition, &str)] = &[
     (E2021, "bare_trait_objects ellipsis_inclusive_range_patterns non_fmt_panics"),
     (E2021, "rust_2021_prefixes_incompatible_syntax"),
     (E2024, "keyword_idents_2024 missing_unsafe_on_extern unsafe_attr_outside_unsafe"),
-    (E2024, "deprecated_safe_2024 impl_trait_overcaptures rust_2024_incompatible_pat"),
+    (E2024, "deprecated_safe_2024 impl_trait_overcaptures"),
+    (E2024, PATTERN),
     (E2024, "rust_2024_guarded_string_incompatible_syntax dependency_on_unit_never_type_fallback"),
     (E2024, "edition_2024_expr_fragment_specifier"),
 ];
@@ -28,6 +29,7 @@ const MEANING: &[(Edition, &str, &str)] = &[
     (E2024, DROP_ORDER, "bind the block's last value with `let` first"),
 ];
 pub const DROP_ORDER: &str = "tail_expr_drop_order";
+pub const PATTERN: &str = "rust_2024_incompatible_pat";
 pub const IF_LET: &str = "if_let_rescope";
 
 /// For a lint on a change of meaning: what to write instead.

@@ -7,16 +7,17 @@
 mod fixes;
 mod hazards;
 mod lints;
+mod macros;
 
-use super::{failure::failure, krate::Crate, link::EXPORT, program::Program};
-use crate::rustc::{primary_ranges, Compilation};
+use super::{failure::failure, krate::Crate, program::Program};
+use crate::rustc::Compilation;
 use crate::{settings::Judge, source::Text};
 use anyhow::{ensure, Result};
 use cargo_metadata::Edition::{self, E2018, E2021, E2024};
 use fixes::{fix, mark_extern_blocks};
 use hazards::Hazard;
-use lints::{meaning_lints, remedy, syntax_lints};
-use std::collections::{BTreeMap, BTreeSet};
+use lints::{meaning_lints, syntax_lints};
+use std::collections::BTreeMap;
 
 /// Fixes that overlap take one run of the compiler each. Real code nests only a few.
 const MAX_ROUNDS: usize = 32;
@@ -49,9 +50,12 @@ pub fn notes(Program { crates, rustc, .. }: &Program) -> Vec<String> {
 
 /// The edition to link and prune in. Crates that share an older edition stay in it until then, so
 /// that one run of the compiler moves them all, and only the code that is left.
-pub fn for_linking(Program { crates, .. }: &Program, edition: Edition) -> Edition {
+pub fn for_linking(Program { crates, rustc, .. }: &Program) -> Edition {
     let is_shared = |it: &Edition| crates.iter().all(|krate| krate.target.edition == *it);
-    [E2018, E2021].into_iter().find(is_shared).map_or(edition, |shared| shared.min(edition))
+    [E2018, E2021]
+        .into_iter()
+        .find(is_shared)
+        .map_or(rustc.edition, |shared| shared.min(rustc.edition))
 }
 
 /// Compiles each older crate by itself, in its own edition, and applies the fixes.
@@ -81,7 +85,7 @@ pub fn migrate(texts: &mut [Text], program: &Program) -> Result<Vec<Hazard>> {
             let flags =
                 format!("--crate-type=lib --crate-name={} -Cmetadata={index}", name_of(index));
             alone.judge.flags.extend(flags.split(' ').map(str::to_owned));
-            let alone = Program { rustc: alone, ..*program };
+            let alone = Program { rustc: alone, ..program.clone() };
             compiled
                 .insert(index, move_up(&mut texts[index], &alone, rustc.edition, &mut hazards)?);
         }
@@ -113,21 +117,10 @@ fn move_up(
 /// Moves up what [`migrate`] has left: all of `text` if it was linked in an `old` edition, or else
 /// what an older crate's macros expand to in other crates. Then fails if a hazard is still there.
 pub fn finish(text: &mut Text, mut found: Vec<Hazard>, old: &Program, new: &Program) -> Result<()> {
-    let Program { crates, rustc, .. } = new;
-    if old.rustc.edition < rustc.edition {
-        move_up(text, old, rustc.edition, &mut found)?;
-        return hazards::refuse(&found, text, new);
-    }
-    let edition_at = |text: &Text, at: usize| crates[text.crate_at(at)].target.edition.max(E2018);
-    let exporters = text.match_indices(EXPORT).map(|(at, _)| edition_at(text, at));
-    for edition in BTreeSet::from_iter(exporters.filter(|&it| it < rustc.edition)) {
-        let flags = meaning_lints(edition, rustc.edition);
-        let mut lints = rustc.in_edition(edition).probe(text, &flags)?.diagnostics;
-        lints.retain(|lint| {
-            let first = remedy(lint).and(primary_ranges(lint).next());
-            first.is_some_and(|range| edition_at(text, range.start) == edition)
-        });
-        fix(text, &lints, &mut found)?;
+    if old.rustc.edition < new.rustc.edition {
+        move_up(text, old, new.rustc.edition, &mut found)?;
+    } else {
+        macros::move_up(text, new, &mut found)?;
     }
     hazards::refuse(&found, text, new)
 }

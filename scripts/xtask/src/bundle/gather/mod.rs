@@ -7,19 +7,19 @@
 //! The first attempt also inlines the crates that are likely to be needed, to save time. If it
 //! fails, the cause may be one of those guesses, so the next attempts make none.
 
-mod mentions;
 mod offer;
 mod procedural;
 mod resolve;
 mod survey;
 
 use super::krate::{Crate, Culprit};
-use super::{load, program::Needs};
+use super::load;
 use crate::rustc::{DoesNotCompile, Rustc};
-use crate::{print, settings::SuppliedCrate, source::Text, workspace::Problem};
+use crate::source::{mentions::Mentions, Text};
+use crate::{print, settings::SuppliedCrate, workspace::Problem};
 use anyhow::{ensure, Error, Result};
-use mentions::Mentions;
 use std::collections::{BTreeMap, BTreeSet};
+use std::iter::successors;
 
 pub struct Gatherer<'a> {
     problem: &'a Problem<'a>,
@@ -66,14 +66,15 @@ impl<'a> Gatherer<'a> {
         Ok((crates, texts))
     }
 
+    /// Has the next attempts inline `crates`.
+    pub fn inline(&mut self, crates: BTreeSet<usize>) -> Result<()> {
+        ensure!(!crates.is_subset(&self.needed), "a crate that is needed cannot be inlined");
+        self.needed.extend(crates);
+        Ok(())
+    }
+
     /// Prepares an attempt that may avoid `error`, or else returns the error to report.
-    pub fn revise(&mut self, error: Error) -> Result<()> {
-        if let Some(Needs(crates)) = error.downcast_ref() {
-            let known = self.needed.len();
-            self.needed.extend(crates);
-            ensure!(self.needed.len() > known, error);
-            return Ok(());
-        }
+    pub fn avoid(&mut self, error: Error) -> Result<()> {
         let has_guessed = self.inlined[1..].iter().any(|index| !self.needed.contains(index));
         // Crates that wait outside can cause errors of their own, but not with the binary alone.
         let is_real = self.inlined.len() == 1 && error.is::<DoesNotCompile>();
@@ -87,12 +88,12 @@ impl<'a> Gatherer<'a> {
 
     /// Takes the judge's version of the first crate that has one, on the way to the culprit.
     fn replace(&mut self, error: Error) -> Result<()> {
-        let chain = error.downcast_ref().map(|it: &Culprit| format!("{} ", it.chain));
-        let leads_there =
-            |it: &Crate| chain.iter().any(|all| all.starts_with(&format!("{} ", it.chain)));
-        let mut causes =
-            (0..).zip(&self.all).filter(|(at, it)| leads_there(it) && !self.replaced.contains(at));
-        let cause = causes.find_map(|(at, it)| Some(at).zip(offer::listed(it, &self.rustc.judge)));
+        let culprit = error.downcast_ref().map(|it: &Culprit| it.id);
+        let way =
+            successors(culprit, |&id| self.all[id].user).filter(|id| !self.replaced.contains(id));
+        let cause = way
+            .filter_map(|id| Some(id).zip(offer::listed(&self.all[id], &self.rustc.judge)))
+            .last();
         let Some((index, SuppliedCrate { version, .. })) = cause else { return Err(error) };
         let (krate, judge, reason) = (&self.all[index], &self.rustc.judge.name, error.root_cause());
         print::aside(format!(
@@ -111,13 +112,18 @@ impl<'a> Gatherer<'a> {
                 let is_supplied = self.judges_copy(user, &name, used).is_some();
                 let is_new = !is_supplied && !self.inlined.contains(&used);
                 if is_new && self.inlines(user, &name, used) {
-                    let name = &self.all[used].package.name;
-                    self.all[used].chain = format!("{} -> {name}", self.all[user].chain);
+                    self.all[used].user = Some(user);
                     self.inlined.push(used);
                 }
                 let krate = &self.all[used];
-                if krate.target.is_proc_macro() || !is_supplied && !self.inlined.contains(&used) {
-                    self.mentions.entry(used).or_insert_with(|| survey::mentions(krate));
+                let is_procedural = krate.target.is_proc_macro();
+                let is_unread = is_procedural || !is_supplied && !self.inlined.contains(&used);
+                if is_unread && !self.mentions.contains_key(&used) {
+                    let mentions = self.mentions.entry(used).or_default();
+                    // A file that cannot be read as tokens is not a part of the crate.
+                    survey::macro_files(krate)
+                        .iter()
+                        .for_each(|it| _ = mentions.add(it, is_procedural));
                 }
             }
         }
@@ -178,7 +184,7 @@ impl<'a> Gatherer<'a> {
             if let Some(position) = self.inlined.iter().position(|&index| index == used) {
                 krate.externs.insert(name, position);
             } else {
-                let outside = || offer::outside(&self.all[used], used);
+                let outside = || offer::outside(&self.all[used]);
                 let copy = self.judges_copy(user, &name, used).unwrap_or_else(outside);
                 krate.supplied.insert(name, copy);
             }

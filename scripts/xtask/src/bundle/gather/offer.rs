@@ -1,7 +1,7 @@
 //! The copies of a crate that can stay out of the bundle: the judge's, or one that Cargo builds.
 
-use crate::bundle::{krate::Crate, program::OUTSIDE};
-use crate::settings::{Judge, SuppliedCrate};
+use crate::bundle::krate::Crate;
+use crate::settings::{Judge, Outside, SuppliedCrate};
 use cargo_metadata::{Dependency, DependencyKind, Package};
 use std::collections::BTreeSet;
 
@@ -30,8 +30,8 @@ pub fn meeting(user: &Crate, name: &str, used: &Crate, judge: &Judge) -> Option<
     is_met.then(|| SuppliedCrate { features: asked, ..copy.clone() })
 }
 
-/// The user's own version of `krate`, under a name that has its `index` among all crates.
-pub fn outside(krate: &Crate, index: usize) -> SuppliedCrate {
+/// The user's own version of `krate`, under a name that no other version has.
+pub fn outside(krate: &Crate) -> SuppliedCrate {
     let Package { name, version, source, .. } = &krate.package;
     let place = match source {
         Some(source) if source.is_crates_io() => format!("version = '={version}'"),
@@ -41,8 +41,8 @@ pub fn outside(krate: &Crate, index: usize) -> SuppliedCrate {
         name: name.to_string(),
         version: version.clone(),
         features: krate.features().cloned().collect(),
-        library: Some(format!("{OUTSIDE}{index}")),
-        outside: Some(place + ", default-features = false"),
+        library: Some(format!("{}_copy_{}", krate.target.name.replace('-', "_"), krate.id)),
+        outside: Some(Outside { id: krate.id, source: place + ", default-features = false" }),
     }
 }
 

@@ -60,6 +60,7 @@ pub fn resolve(problem: &Problem, target: &str) -> Result<Vec<Crate>> {
             }
         }
     }
+    crates.iter_mut().enumerate().for_each(|(id, krate)| krate.id = id);
     Ok(crates)
 }
 

@@ -1,6 +1,5 @@
 //! A quick look at the files of a crate that is not inlined. It does not evaluate `cfg`.
 
-use super::mentions::Mentions;
 use crate::bundle::krate::Crate;
 use crate::source::tokens::{self, attribute, Place};
 use crate::{source::Text, workspace::folder_of};
@@ -17,14 +16,9 @@ pub fn is_small(krate: &Crate) -> bool {
     files(krate).flat_map(fs::metadata).map(|file| file.len()).sum::<u64>() < SMALL_BYTES
 }
 
-/// What its macros mention.
-pub fn mentions(krate: &Crate) -> Mentions {
-    let (mut mentions, is_procedural) = (Mentions::default(), krate.target.is_proc_macro());
-    for text in texts_with(&[if is_procedural { "" } else { "macro_rules" }], krate) {
-        // A file that cannot be read as tokens is not a part of the crate.
-        let _ = mentions.add(&text, is_procedural);
-    }
-    mentions
+/// The files whose code can end up in other crates.
+pub fn macro_files(krate: &Crate) -> Vec<Text> {
+    texts_with(&[if krate.target.is_proc_macro() { "" } else { "macro_rules" }], krate)
 }
 
 /// Whether one of `crates` has a hook: in its code, or in a macro that one of them invokes.

@@ -1,4 +1,4 @@
-//! The notice that stands above each downloaded crate.
+//! The notice that stands above each downloaded crate, and each other one that has a licence.
 
 use crate::bundle::krate::Crate;
 use anyhow::{Context, Result};
@@ -24,6 +24,7 @@ impl Notices {
         let mut texts = licence_texts(krate)?;
         let licence = match &krate.package.license {
             Some(expression) => expression,
+            None if texts.is_empty() && krate.is_own() => return Ok(String::new()),
             None if texts.is_empty() => "none stated",
             None => "see the terms below",
         };
@@ -47,7 +48,7 @@ impl Notices {
                 self.printed.push((terms, krate.to_string()));
             }
         }
-        Ok(lines.iter().map(|line| format!("// {line}\n")).collect())
+        Ok(format!("\n// {}\n", lines.join("\n// ")))
     }
 }
 
@@ -80,8 +81,11 @@ fn licence_texts(krate: &Crate) -> Result<Vec<String>> {
             let lacking = chosen(choice).filter(|&at| texts[at].0).count();
             (lacking, chosen(choice).map(|at| texts[at].1.len()).sum::<usize>())
         });
-    let unique: BTreeSet<&String> =
-        chosen(best.unwrap_or(u32::MAX)).map(|at| &texts[at].1).collect();
+    let best = || chosen(best.unwrap_or(u32::MAX)).map(|at| &texts[at]);
+    // Standard wording does not have the author's own copyright line.
+    let has_copyright = |text: &&String| text.lines().any(|it| it.trim().starts_with("Copyright"));
+    let own = shipped.iter().filter(has_copyright).filter(|_| best().any(|it| it.0));
+    let unique: BTreeSet<&String> = best().map(|it| &it.1).chain(own).collect();
     Ok(unique.into_iter().cloned().collect())
 }
 

@@ -59,10 +59,10 @@ pub fn fit(text: &Text, program: &Program) -> Result<Bundle> {
 
 fn with_notices(text: Text, program @ Program { crates, .. }: &Program) -> Result<Text> {
     let (mut edits, mut notices) = (Edits::default(), Notices::default());
-    let mut lacks_notice: Vec<bool> = crates.iter().map(|krate| !krate.is_own()).collect();
+    let mut lacks_notice: Vec<bool> = crates.iter().map(|krate| !krate.is_home).collect();
     for (range, index) in text.shares() {
         if !text[range.clone()].trim().is_empty() && std::mem::take(&mut lacks_notice[index]) {
-            edits.insert(range.start, format!("\n{}", notices.of(&crates[index])?));
+            edits.insert(range.start, notices.of(&crates[index])?);
         }
     }
     Ok(text.edited(edits).wrapped(&header::of(program), ""))

@@ -35,7 +35,7 @@ pub fn repair_clashes(text: &mut Text, names: &Names, program: &Program) -> Resu
     let (mut compilation, mut tried) = (program.rustc.probe(text, &flags())?, BTreeSet::new());
     for _ in 0..MAX_ROUNDS {
         // A wrong guess causes clashes that are not real, so guesses come first.
-        let mut edits = guess_macros(&compilation, text, names, &mut tried);
+        let mut edits = guess_macros(&compilation, text, names, &mut tried)?;
         if edits.is_empty() {
             edits = repairs(&compilation, text, names, &program.rustc)?;
         }
@@ -83,9 +83,15 @@ fn repairs(compilation: &Compilation, text: &Text, names: &Names, rustc: &Rustc)
         let mut paths = places.iter().map(|it| it.rest).filter(|it| starts_with(it, "_ :: _"));
         paths.find(|it| it[2].inner.iter().any(is_self)).map_or(&range, |it| &it[0].range).clone()
     };
-    let private = private.filter_map(|error| primary_ranges(error).next());
-    let (of_crates, of_macros): (Vec<_>, Vec<_>) = private.map(whole_name).partition(is_crate);
-    bare_names.extend(of_crates.iter().map(|range| range.start));
+    let private =
+        private.filter_map(|error| Some((error, whole_name(primary_ranges(error).next()?))));
+    let names_crate = |(error, at): &(&Diagnostic, Range<usize>)| {
+        // In a macro, the name may be written as a variable.
+        english::first_quoted(error)
+            .is_some_and(|name| names.is_crate(text.crate_at(at.start), name))
+    };
+    let (of_crates, of_macros): (Vec<_>, Vec<_>) = private.partition(names_crate);
+    bare_names.extend(of_crates.iter().map(|(_, range)| range.start));
 
     let mut edits = Edits::default();
     for (end, names) in winners {
@@ -109,7 +115,7 @@ fn guess_macros(
     text: &Text,
     names: &Names,
     tried: &mut BTreeSet<String>,
-) -> Edits {
+) -> Result<Edits> {
     let mut edits = Edits::default();
     for error in run.errors() {
         let calls = error.spans.iter().flat_map(|span| trail(span).last());
@@ -124,10 +130,18 @@ fn guess_macros(
             sources
                 .for_each(|it| edits.insert(start, format!("    {MACRO_IMPORT}{it}::{name};\n")));
         } else if is_in_module && text[line..].trim_start().starts_with(MACRO_IMPORT) {
+            ensure!(
+                !english::is_private_macro(error)
+                    || globs(error, text).any(|it| text[it].ends_with(DEPS_GLOB)),
+                "{}: `#[macro_use]` would bring in `{}`, which the other crate imports only for \
+                 itself; make that import `pub use`, or import the macros that you need by name",
+                text.origin(first),
+                english::first_quoted(error).unwrap_or_default()
+            );
             edits.remove(line..line + text[line..].find('\n').map_or(0, |end| end + 1));
         }
     }
-    edits
+    Ok(edits)
 }
 
 /// Whether one of the meanings that a message lists comes from a glob of ours, or is a crate of the

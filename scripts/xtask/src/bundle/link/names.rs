@@ -127,7 +127,7 @@ impl Names {
             let is_listed =
                 |name: &str| list.is_none_or(|it| it.inner.iter().any(|it| it.is(name)));
             let mut offered = Vec::from_iter(used.into_iter().flat_map(|&used| exports(used)));
-            let hands_on = |of: usize| all[of].iter().any(|it| starts_with(it.rest, "pub use"));
+            let hands_on = |of: usize| all[of].iter().any(|it| it.token().is("use"));
             let source = match used {
                 Some(&used) => hands_on(used).then(|| format!("super::{}", self.modules[used])),
                 None => krate.supplied.get(name).map(|it| format!("::{}", it.library())),

@@ -14,31 +14,58 @@ mod references;
 mod rules;
 mod survivors;
 
-use super::link;
-use super::program::{Program, Purpose, OUTSIDE};
+use super::link::{self, Names};
+use super::program::{Program, Purpose};
+use super::retry::Setback;
 use crate::rustc::{forcing, primary_ranges, Compilation};
-use crate::source::{comments::Comments, tokens, Edits, Text};
+use crate::source::tokens::{self, Place};
+use crate::source::{comments::Comments, Edits, Text};
 use anyhow::Result;
-use outline::{Kind, Node};
+use outline::{node_at, Kind, Node};
 use references::Marked;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 /// Each round is a run of the compiler. Past this many, what is left is kept.
 const MAX_ROUNDS: usize = 12;
 
-#[derive(Default)]
 pub struct Pruned {
-    /// The first compiles. A second has lost a little more, and the last build can try it. There
-    /// is none if the link fails its check, which the first run of the compiler also does.
-    pub texts: Vec<Text>,
+    pub text: Text,
+    /// False if it has lost a little since it was last compiled. The last build checks that.
+    pub is_proven: bool,
     /// False if pruning had to stop early, because it could not follow the program.
     pub is_complete: bool,
 }
 
-pub fn prune(text: &Text, program: &Program) -> Result<Pruned> {
+/// Most programs need no repair. Then the first round here is the only check of the link.
+pub fn prune(
+    mut text: Text,
+    names: &Names,
+    program: &Program,
+    is_careful: bool,
+) -> Result<Pruned, Setback> {
+    let mut pruned = rounds(&text, program, is_careful)?;
+    if pruned.is_none() {
+        link::repair_clashes(&mut text, names, program)?;
+        pruned = rounds(&text, program, is_careful)?;
+    }
+    let is_complete = program.purpose == Purpose::SaveUnpruned;
+    let pruned = pruned.unwrap_or(Pruned { text, is_proven: true, is_complete });
+    let waiting = |place: &Place| program.waiting.get(place.token().text).copied();
+    let needed = BTreeSet::from_iter(
+        tokens::places(&tokens::parse(&pruned.text)?).iter().filter_map(waiting),
+    );
+    if needed.is_empty() {
+        Ok(pruned)
+    } else {
+        Err(Setback::Needs(needed))
+    }
+}
+
+/// `None` if not even `text` itself passes.
+fn rounds(text: &Text, program: &Program, is_careful: bool) -> Result<Option<Pruned>> {
     let lints = forcing(["deprecated", "unused_imports", "non_local_definitions"]);
     let flags = [lints, link::flags()].concat();
-    let (mut attempt, mut suspects, mut pruned) = (text.clone(), HashSet::new(), Pruned::default());
+    let (mut attempt, mut suspects, mut proven) = (text.clone(), HashSet::new(), None);
     for round in (0..MAX_ROUNDS).filter(|_| program.purpose != Purpose::SaveUnpruned) {
         let tokens = tokens::parse(&attempt)?;
         let places = tokens::places(&tokens);
@@ -51,31 +78,30 @@ pub fn prune(text: &Text, program: &Program) -> Result<Pruned> {
             // Something went that is needed after all. Try again, and keep what the errors name.
             let known = suspects.len();
             suspects.extend(words_of_errors(&compilation, &marked.text));
-            if suspects.len() == known {
-                break;
-            }
-            attempt = pruned.texts[0].clone();
+            let Some(last) = proven.clone().filter(|_| suspects.len() > known) else { break };
+            attempt = last;
             continue;
         }
-        pruned.texts = vec![attempt.clone()];
+        proven = Some(attempt.clone());
 
         let Some(findings) = marked.findings(&compilation, &nodes) else { break };
         let needs = needs::needs(&nodes, &findings, &places, &suspects);
-        let stays = survivors::survivors(&nodes, &findings, &places, &needs);
+        let waiting = places.iter().filter(|it| program.waiting.contains_key(it.token().text));
+        let outside = Vec::from_iter(waiting.map(|it| node_at(&nodes, it.token().range.start)));
+        let stays = survivors::survivors(&nodes, &findings, &places, &needs, &outside);
         let smaller =
             attempt.edited(removals(&attempt, &Comments::new(&attempt, &places), &nodes, &stays));
         // A later round finds little but the imports that only other imports used. That is not
         // worth a run of the compiler, unless they cause a warning or hold on to a crate.
         let keeps_binary = nodes.iter().zip(stays).all(|(node, stays)| stays || node.krate > 0);
         let gain = attempt.len() - smaller.len();
-        let is_last = round > 0 && keeps_binary && !attempt.contains(OUTSIDE);
+        let is_last = round > 0 && keeps_binary && outside.is_empty() && !is_careful;
         if gain == 0 || is_last && gain < attempt.len() / 20 {
-            pruned.texts.extend((gain > 0).then_some(smaller));
-            return Ok(Pruned { is_complete: true, ..pruned });
+            return Ok(Some(Pruned { text: smaller, is_proven: gain == 0, is_complete: true }));
         }
         attempt = smaller;
     }
-    Ok(pruned)
+    Ok(proven.map(|text| Pruned { text, is_proven: true, is_complete: false }))
 }
 
 /// Every word in the errors, and in the first line of the code that they point at.

@@ -19,6 +19,13 @@ pub fn needs(nodes: &[Node], found: &Findings, all: &[Place], suspects: &HashSet
     let mut analysis = Analysis { nodes, contents, rules: Rules::new() };
     found.far_reaching.iter().chain([&0]).for_each(|&id| analysis.add([], id));
     (1..nodes.len()).for_each(|id| analysis.add_rules(id));
+    // An import that leads to no mark may be of what a macro generates in its own module.
+    for (id, node) in nodes.iter().enumerate() {
+        let is_export = node.kind == Kind::Import { is_public: true };
+        if is_export && contents[id].references.is_empty() && !found.is_unused(node) {
+            analysis.add([], module_of(nodes, id));
+        }
+    }
     analysis.add_unknown_macros();
     analysis.add_unseen_code(suspects);
 

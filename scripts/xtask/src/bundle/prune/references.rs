@@ -28,7 +28,14 @@ pub struct Findings {
     /// The nodes with a body that holds an impl for a type from outside that body.
     pub far_reaching: Vec<usize>,
     /// In the order of the text.
-    pub unused_imports: Vec<Range<usize>>,
+    unused_imports: Vec<Range<usize>>,
+}
+
+impl Findings {
+    pub fn is_unused(&self, import: &Node) -> bool {
+        let next = self.unused_imports.partition_point(|span| span.end <= import.range.start);
+        self.unused_imports.get(next).is_some_and(|span| span.start < import.range.end)
+    }
 }
 
 /// The program with a mark on each node that tells its number.

@@ -1,7 +1,7 @@
 //! Which words of a crate may be the names of other crates. In doubt, a word counts.
 
-use crate::source::tokens::{self, ends_with, starts_with, Kind, Place};
-use crate::source::Text;
+use super::tokens::{self, ends_with, starts_with, Kind, Place};
+use super::Text;
 use anyhow::Result;
 use std::collections::HashSet;
 
