@@ -1,7 +1,7 @@
 //! The tables that the tool reads from manifests.
 
 use anyhow::{ensure, Context, Result};
-use cargo_metadata::{semver::Version, Edition};
+use cargo_metadata::{semver::Comparator, semver::Version, Edition};
 use serde::Deserialize;
 use serde_json::{json, Value};
 use std::collections::{BTreeMap, BTreeSet};
@@ -30,7 +30,7 @@ pub struct Judge {
     /// In bytes.
     pub source_limit: usize,
     /// Without one, any library call is accepted.
-    pub rust_version: Option<RustVersion>,
+    pub rust_version: Option<Comparator>,
     /// For a problem that states none.
     pub memory_limit_mb: Option<u64>,
     /// The size of the stack, if the memory limit is not its only bound.
@@ -48,11 +48,6 @@ pub struct Judge {
     #[serde(skip)]
     pub names_in_scope: BTreeSet<String>,
 }
-
-/// The second number of a version like `1.89` or `1.89.0`.
-#[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "String")]
-pub struct RustVersion(pub u64);
 
 /// A crate that Cargo builds: one that a judge supplies, or one that waits outside a bundle.
 #[derive(Clone, Deserialize)]
@@ -167,15 +162,6 @@ impl Tables {
         let known = self.judges.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
         let judge = self.judges.get(name);
         judge.with_context(|| format!("no judge is named `{name}`; known: {known}"))
-    }
-}
-
-impl TryFrom<String> for RustVersion {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        let minor = text.strip_prefix("1.").and_then(|it| it.split('.').next()?.parse().ok());
-        minor.map(Self).ok_or(format!("`{text}` is not a Rust version like \"1.89\""))
     }
 }
 

@@ -3,29 +3,16 @@
 
 use crate::rustc::{Rustc, SOURCE_FILE};
 use crate::settings::{Judge, SuppliedCrate};
-use crate::source::{mentions::Mentions, Text};
 use crate::workspace::{folder_of, Workspace};
 use crate::{cargo::Build, scratch, toolchain::stdout_of};
 use anyhow::{anyhow, ensure, Context, Result};
 use cargo_metadata::{semver::Version, Artifact};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::{env::consts::DLL_EXTENSION, fs, path::Path, path::PathBuf, process::Command};
+use std::{env::consts::DLL_EXTENSION, fs, path::PathBuf, process::Command};
 
 /// These outrank the user's own settings of Cargo, which the judge does not have.
 const PROFILE: &str =
     "panic='unwind' lto=false opt-level=3 debug=false debug-assertions=false overflow-checks=false";
-
-/// The judge's crates that a Rust file may name. The compiler reports one that cannot be read.
-pub fn named_in(file: &Path, judge: &Judge) -> Vec<SuppliedCrate> {
-    let mut mentions = Mentions::default();
-    let _ = Text::read(file, 0).and_then(|text| mentions.add(&text, false));
-    judge
-        .crates
-        .iter()
-        .filter(|it| mentions.may_name(&it.library(), &[&mentions]))
-        .cloned()
-        .collect()
-}
 
 /// Puts all of the judge's names in scope, each as an empty crate.
 pub fn add_names(rustc: &mut Rustc) -> Result<()> {

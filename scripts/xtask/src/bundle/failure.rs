@@ -9,10 +9,6 @@ use std::iter::successors;
 
 const SHOWN_ERRORS: usize = 5;
 
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct BrokenByBundling(String);
-
 pub fn failure(compilation: &Compilation, text: &Text, program: &Program) -> Error {
     let Program { crates, rustc, .. } = program;
     // These causes explain the compiler's other errors.
@@ -32,12 +28,8 @@ pub fn failure(compilation: &Compilation, text: &Text, program: &Program) -> Err
     // A download compiles under Cargo, so an error in it is the tool's failure and not the user's.
     match krate.is_own() {
         true => Error::new(DoesNotCompile(message)).context(krate.culprit()),
-        false => Error::new(BrokenByBundling(message)).context(krate.culprit()),
+        false => krate.refusal(message),
     }
-}
-
-pub fn is_compile_error(error: &Error) -> bool {
-    error.is::<DoesNotCompile>() || error.is::<BrokenByBundling>()
 }
 
 /// The first errors, each after a blank line.

@@ -46,16 +46,17 @@ use crate::rustc::Rustc;
 use crate::settings::Judge;
 use crate::workspace::{Problem, Workspace};
 use crate::{print, supplied, toolchain::RUST_2024};
-use anyhow::{Error, Result};
+use anyhow::Result;
 use cargo_metadata::Edition;
 pub use finished::Bundle;
+use gather::Gatherer;
 pub use layout::header::edition_in;
 use program::Program;
 pub use program::Purpose;
 use prune::Pruned;
 use retry::{Plan, Setback};
 pub use save::check_destination;
-use std::{path::PathBuf, process::ExitCode};
+use std::{collections::BTreeMap, path::PathBuf, process::ExitCode};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -90,9 +91,9 @@ pub fn bundle(problem: &Problem, judge: Judge, purpose: Purpose) -> Result<Bundl
     let mut rustc = Rustc::new(pinned.at_least(RUST_2024, "bundling")?, judge)?;
     supplied::add_names(&mut rustc)?;
     let _progress = print::progress(&problem.name).with_message("bundling");
-    let mut plan = Plan::new(gather::Gatherer::new(problem, &rustc)?);
+    let mut plan = Plan::new(Gatherer::new(problem, &rustc)?);
     let mut bundle = loop {
-        match attempt(&mut plan, problem, &rustc, purpose) {
+        match attempt(&mut plan, purpose) {
             Ok(bundle) => break bundle,
             Err(setback) => plan.revise(setback)?,
         }
@@ -103,31 +104,25 @@ pub fn bundle(problem: &Problem, judge: Judge, purpose: Purpose) -> Result<Bundl
     Ok(bundle)
 }
 
-fn attempt(
-    plan: &mut Plan,
-    problem: &Problem,
-    rustc: &Rustc,
-    purpose: Purpose,
-) -> Result<Bundle, Setback> {
+fn attempt(plan: &mut Plan, purpose: Purpose) -> Result<Bundle, Setback> {
+    let Gatherer { problem, rustc, .. } = plan.gatherer;
     let (crates, mut texts) = plan.gatherer.gather()?;
-    let program = Program::new(problem, &crates, rustc.clone(), purpose)?;
+    let (supplied, waiting, rustc) = (Vec::new(), BTreeMap::new(), rustc.clone());
+    let mut program = Program { problem, crates: &crates, supplied, waiting, rustc, purpose };
+    program.build_other_crates()?;
     let callers = fill_in::fill_in(&mut texts, &crates)?;
 
-    let (best, older) = edition::choices(&crates, &rustc.judge);
+    let (best, older) = edition::choices(&crates, &program.rustc.judge);
     let last = program.in_edition(plan.edition(best, older));
     let early = last.in_edition(edition::for_linking(&last));
     let hazards = edition::migrate(&mut texts, &early)?;
 
     let (text, names) = link::link(&texts, &crates, &callers)?;
-    let Pruned { mut text, is_proven, is_complete } =
-        prune::prune(text, &names, &early, plan.is_careful)?;
-    let setback = |error: Error| match !is_proven && failure::is_compile_error(&error) {
-        true => Setback::PrunedTooMuch,
-        false => Setback::Failed(error),
-    };
+    let Pruned { mut text, is_complete } = prune::prune(text, &names, &early)?;
+    last.ensure_nothing_waits(&text)?;
     link::put_binary_first(&mut text, &names, &crates)?;
-    edition::finish(&mut text, hazards, &early, &last).map_err(setback)?;
-    let mut bundle = layout::fit(&text, &last).map_err(setback)?;
+    edition::finish(&mut text, hazards, &early, &last)?;
+    let mut bundle = layout::fit(&text, &last)?;
 
     let first_try =
         plan.edition_error.iter().map(|it| format!("note: edition {best} was tried first: {it:#}"));

@@ -1,9 +1,10 @@
 //! What all the stages of one attempt look at.
 
 use super::{krate::Crate, retry::Setback};
-use crate::{rustc::Rustc, settings::SuppliedCrate, supplied, workspace::Problem};
+use crate::source::tokens::{parse, places, Place};
+use crate::{rustc::Rustc, settings::SuppliedCrate, source::Text, supplied, workspace::Problem};
 use cargo_metadata::Edition;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone)]
 pub struct Program<'a> {
@@ -25,28 +26,27 @@ pub enum Purpose {
     SaveUnpruned,
 }
 
-impl<'a> Program<'a> {
+impl Program<'_> {
     /// Has Cargo build the crates that are not inlined, with all the features that are asked for.
-    pub fn new(
-        problem: &'a Problem,
-        crates: &'a [Crate],
-        mut rustc: Rustc,
-        purpose: Purpose,
-    ) -> Result<Self, Setback> {
+    pub fn build_other_crates(&mut self) -> Result<(), Setback> {
         let mut all: BTreeMap<String, SuppliedCrate> = BTreeMap::new();
-        for copy in crates.iter().flat_map(|krate| krate.supplied.values()) {
+        for copy in self.crates.iter().flat_map(|krate| krate.supplied.values()) {
             let features = &mut all.entry(copy.library()).or_insert(copy.clone()).features;
             features.extend(copy.features.clone());
+            self.waiting.extend(copy.outside.iter().map(|it| (copy.library(), it.id)));
         }
-        let ids = all.iter().filter_map(|(name, it)| Some((name.clone(), it.outside.as_ref()?.id)));
-        let waiting = BTreeMap::from_iter(ids);
-        let (supplied, outside): (Vec<_>, Vec<_>) =
-            all.into_values().partition(|it| it.outside.is_none());
-        supplied::add_crates(&mut rustc, &supplied, problem.workspace)?;
-        match supplied::add_crates(&mut rustc, &outside, problem.workspace) {
-            Ok(()) => Ok(Self { problem, crates, supplied, waiting, rustc, purpose }),
-            Err(_) => Err(Setback::Needs(waiting.into_values().collect())),
-        }
+        let outside: Vec<_>;
+        (self.supplied, outside) = all.into_values().partition(|it| it.outside.is_none());
+        supplied::add_crates(&mut self.rustc, &self.supplied, self.problem.workspace)?;
+        supplied::add_crates(&mut self.rustc, &outside, self.problem.workspace)
+            .map_err(|_| Setback::Needs(self.waiting.values().copied().collect()))
+    }
+
+    /// Fails if the pruned `text` still names crates that wait outside.
+    pub fn ensure_nothing_waits(&self, text: &Text) -> Result<(), Setback> {
+        let id = |place: Place| self.waiting.get(place.token().text).copied();
+        let needed = BTreeSet::from_iter(places(&parse(text)?).into_iter().filter_map(id));
+        needed.is_empty().then_some(()).ok_or(Setback::Needs(needed))
     }
 
     pub fn in_edition(&self, edition: Edition) -> Self {

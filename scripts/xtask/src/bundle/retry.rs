@@ -8,8 +8,6 @@ use std::collections::BTreeSet;
 pub enum Setback {
     /// These crates waited outside, but have to be inlined.
     Needs(BTreeSet<usize>),
-    /// The last step of pruning, which the compiler had not seen, may have removed too much.
-    PrunedTooMuch,
     /// An older edition or another choice of crates may still avoid this.
     Failed(Error),
 }
@@ -23,8 +21,6 @@ impl From<Error> for Setback {
 /// The choices of one attempt.
 pub struct Plan<'a> {
     pub gatherer: Gatherer<'a>,
-    /// Whether only a text that has compiled may come out of pruning.
-    pub is_careful: bool,
     /// Why the best edition was given up.
     pub edition_error: Option<Error>,
     has_older_edition: bool,
@@ -32,7 +28,7 @@ pub struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub fn new(gatherer: Gatherer<'a>) -> Self {
-        Self { gatherer, is_careful: false, edition_error: None, has_older_edition: false }
+        Self { gatherer, edition_error: None, has_older_edition: false }
     }
 
     /// Takes the best edition, unless that has failed.
@@ -44,10 +40,8 @@ impl<'a> Plan<'a> {
     /// Prepares the next attempt. If no choice is left, it returns the error to report.
     pub fn revise(&mut self, setback: Setback) -> Result<()> {
         let has_older_edition = std::mem::take(&mut self.has_older_edition);
-        self.is_careful = matches!(setback, Setback::PrunedTooMuch);
         match (setback, self.edition_error.take()) {
             (Setback::Needs(crates), _) => self.gatherer.inline(crates)?,
-            (Setback::PrunedTooMuch, earlier) => self.edition_error = earlier,
             (Setback::Failed(error), None) if has_older_edition => self.edition_error = Some(error),
             (Setback::Failed(error), earlier) => self.gatherer.avoid(earlier.unwrap_or(error))?,
         }

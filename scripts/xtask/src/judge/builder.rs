@@ -5,6 +5,7 @@ use super::options::Options;
 use crate::bundle::{self, Purpose};
 use crate::rustc::{DoesNotCompile, Rustc, SOURCE_FILE};
 use crate::settings::{Judge, Language};
+use crate::source::{mentions::Mentions, Text};
 use crate::workspace::{folder_of, shown, Problem};
 use crate::{cargo::Build, print, scratch, supplied, toolchain::RUST_2024};
 use anyhow::{bail, ensure, Context, Result};
@@ -112,7 +113,9 @@ impl<'a> Builder<'a> {
             (_, Edition::E2024) => pinned.at_least(RUST_2024, "edition 2024")?,
             _ => pinned.clone(),
         };
-        let used = supplied::named_in(path, &judge);
+        let mentions = Mentions::of(Text::read(path, 0).ok().as_slice(), false);
+        let mut used = judge.crates.clone();
+        used.retain(|it| mentions.may_name(&it.library(), &[&mentions]));
         let mut rustc = Rustc::new(toolchain, judge)?.in_edition(edition);
         supplied::add_names(&mut rustc)?;
         supplied::add_crates(&mut rustc, &used, self.problem.workspace)?;

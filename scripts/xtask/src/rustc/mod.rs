@@ -75,6 +75,11 @@ impl Rustc {
         self.target != self.judge.target
     }
 
+    /// The second number of the judge's Rust version. If that is not known, ours stands in.
+    fn minor_at_the_judge(&self) -> u64 {
+        self.judge.rust_version.as_ref().and_then(|it| it.minor).unwrap_or(self.toolchain.minor)
+    }
+
     pub fn command_line(&self) -> String {
         let flags = self.judge.flags.join(" ");
         format!("rustc --edition {} {flags} -o Main {SOURCE_FILE}", self.edition)
@@ -119,9 +124,7 @@ impl Rustc {
         command.args(folders.map(|it| format!("-Ldependency={}", it.display())));
         // Only clippy reads these. It must not find a project's settings.
         command.env("CLIPPY_CONF_DIR", folder.path());
-        command.envs(
-            self.judge.rust_version.map(|it| ("CARGO_PKG_RUST_VERSION", format!("1.{}", it.0))),
-        );
+        command.env("CARGO_PKG_RUST_VERSION", format!("1.{}", self.minor_at_the_judge()));
         Compilation::run(command, folder)
     }
 }

@@ -1,6 +1,6 @@
 //! Finds the library calls that are newer than the judge's Rust. Clippy knows their ages.
 
-use super::{code, Rustc};
+use super::{forcing, Rustc};
 use crate::print;
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use std::{env::consts::EXE_SUFFIX, sync::Once};
@@ -9,32 +9,25 @@ const LINT: &str = "clippy::incompatible_msrv";
 
 /// An error for each such call in `source`.
 pub fn too_new(rustc: &Rustc, source: &[u8]) -> Vec<Diagnostic> {
-    let Some(version) = rustc.judge.rust_version.filter(|it| it.0 < rustc.toolchain.minor) else {
+    if rustc.minor_at_the_judge() >= rustc.toolchain.minor {
         return Vec::new();
-    };
-    let has = format!("{} has Rust 1.{}", rustc.judge.name, version.0);
+    }
+    let has = format!("{} has Rust 1.{}", rustc.judge.name, rustc.minor_at_the_judge());
     let mut clippy = rustc.clone();
     clippy.toolchain.rustc.set_file_name(format!("clippy-driver{EXE_SUFFIX}"));
-    let Ok(run) = clippy.probe(&String::from_utf8_lossy(source), &[format!("--force-warn={LINT}")])
-    else {
+    let Ok(run) = clippy.probe(&String::from_utf8_lossy(source), &forcing([LINT])) else {
         static NOTE: Once = Once::new();
-        let advice = "run `rustup component add clippy`";
-        NOTE.call_once(|| {
-            print::aside(format!("note: {has}, and newer library calls were not checked; {advice}"))
-        });
+        let note = format!("note: {has}, but newer library calls are not checked without clippy");
+        NOTE.call_once(|| print::aside(note));
         return Vec::new();
     };
-    let mut errors = Vec::from_iter(run.diagnostics.into_iter().filter(|it| code(it) == LINT));
+    let mut errors = Vec::from_iter(run.named(LINT).cloned());
     for error in &mut errors {
         let age = error.message.split_once(" but ").map_or("this is newer", |(_, age)| age);
-        let message = format!("{has}, but {age}");
-        let place = error.rendered.take().unwrap_or_default();
-        error.rendered = Some(format!(
-            "error: {message}\n --> {}\n",
-            place.split(": ").next().unwrap_or_default()
-        ));
-        (error.level, error.message) = (DiagnosticLevel::Error, message);
-        (error.code, error.children) = (None, Vec::new());
+        error.message = format!("{has}, but {age}");
+        let place = error.rendered.iter().flat_map(|it| it.split(": ").next()).collect::<String>();
+        error.rendered = Some(format!("error: {place}: {}\n", error.message));
+        (error.level, error.code, error.children) = (DiagnosticLevel::Error, None, Vec::new());
     }
     errors
 }

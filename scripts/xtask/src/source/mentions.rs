@@ -20,6 +20,13 @@ pub struct Mentions {
 }
 
 impl Mentions {
+    /// A file that cannot be read as tokens is passed over.
+    pub fn of(files: &[Text], is_procedural: bool) -> Self {
+        let mut mentions = Self::default();
+        files.iter().for_each(|text| _ = mentions.add(text, is_procedural));
+        mentions
+    }
+
     /// Any path of a procedural macro may be written into its caller's code.
     pub fn add(&mut self, text: &Text, is_procedural: bool) -> Result<()> {
         let (tokens, mut end_of_import, mut inside_import) = (tokens::parse(text)?, 0, 0..0);

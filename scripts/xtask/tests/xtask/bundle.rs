@@ -103,8 +103,8 @@ fn the_packages_own_library_is_compacted_only_when_nothing_else_helps() {
 
 #[test]
 fn notices_follow_the_licence_expression() {
-    let terms = |name: &str| spdx::license_id(name).unwrap().text();
-    let mit = terms("MIT").replace("<year> <copyright holders>", "2020 The Culprit Project");
+    let mit =
+        "Copyright (c) 2020 The Culprit Project\n\nPermission is hereby granted, free of charge.";
     let notice = |expression: &str, files: &[(&str, &str)]| {
         let project = Project::with_library("pub fn run() {}", Libraries::ThirdParty);
         let manifest = project.read("vendor/culprit/Cargo.toml");
@@ -118,8 +118,8 @@ fn notices_follow_the_licence_expression() {
     let (granted, apache) = ("Permission is hereby granted", "TERMS AND CONDITIONS FOR USE");
     let files = [
         ("LICENSE", "MIT or Apache"),
-        ("LICENSE-1", terms("Apache-2.0")),
-        ("LICENSE-2", &mit),
+        ("LICENSE-1", apache),
+        ("LICENSE-2", mit),
         ("NOTICE", "With thanks."),
     ];
 
@@ -130,7 +130,10 @@ fn notices_follow_the_licence_expression() {
     );
     assert!(!either.contains(apache));
     assert_contains(notice("license = '(MIT OR Zlib) AND Apache-2.0'", &files), &[granted, apache]);
-    assert_contains(notice("license = 'MIT'", &[]), &["the authors of culprit", granted]);
+    assert_contains(
+        notice("license = 'MIT'", &[("../LICENSE", mit)]),
+        &["Culprit Project", granted],
+    );
     assert_contains(
         notice("license-file = 'TERMS'", &[("TERMS", "Be kind.")]),
         &["see the terms below\n// Be kind."],

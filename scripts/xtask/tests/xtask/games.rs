@@ -86,6 +86,7 @@ fn problem(main: &str) -> Project {
 fn a_commented_solution_fits_at_codeforces_as_written() {
     let readme = fs::read_to_string(repository().join("crates/common/README.md")).unwrap();
     let example = readme.split("```rust").nth(1).unwrap().split("```").next().unwrap();
+    let example = &example[example.find("use common").unwrap()..];
     for (main, size, input, output) in [
         (example, 22_000, "4 5\n-1 0", "9\n-1\n"),
         (&example.replace("Ok(())", "Ok(_ = input.line())"), 10_000, "1 2", "3\n"),
@@ -150,6 +151,25 @@ fn a_contestants_habits_hold_in_a_bundle_for_each_judge_and_edition() {
 }
 
 #[test]
+#[ignore = "slow"]
+fn the_quick_build_optimises_a_library_from_outside_the_workspace() {
+    let (project, outside) =
+        (problem("fn main() { print!(\"{}\", far::LEVEL) }"), Project::empty());
+    outside.write("Cargo.toml", "package = { name = 'far', edition = '2021' }");
+    outside.write(
+        "build.rs",
+        "fn main() { print!(\"cargo:rustc-env=LEVEL={}\", std::env::var(\"OPT_LEVEL\").unwrap()) }",
+    );
+    outside.write("src/lib.rs", "pub const LEVEL: &str = env!(\"LEVEL\");");
+    let manifest = "crates/mine/Cargo.toml";
+    project
+        .write(manifest, &format!("{}far.path = {:?}", project.read(manifest), outside.path("")));
+    project.write("samples/mine/1.in", "");
+    project.write("samples/mine/1.out", "2");
+    project.xtask(&["judge", "mine", "--quick"]).success();
+}
+
+#[test]
 fn the_first_problem_of_a_workspace_remembers_its_judge() {
     let project = Project::empty();
     project.write("lib/Cargo.toml", "package = { name = 'common', edition = '2021' }\n[workspace]");
@@ -162,7 +182,7 @@ fn the_first_problem_of_a_workspace_remembers_its_judge() {
         stdout(&project.xtask(&["new", "a", "--judge", "atcoder"]).success()),
         &["--quick"],
     );
-    assert_contains(project.read("crates/a/Cargo.toml"), &["edition = \"2024\""]);
+    assert_contains(project.read("crates/a/Cargo.toml"), &["edition = \"2024\"", "mb = 1024"]);
     project.write("crates/a/src/main.rs", "fn main() {}");
     assert_contains(stdout(&project.xtask(&["bundle", "a"]).success()), &["--cfg atcoder"]);
 }

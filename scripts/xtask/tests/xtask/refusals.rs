@@ -3,10 +3,11 @@
 use crate::project::{assert_contains, Libraries, Project};
 
 fn refuses(project: &Project, arguments: &[&str], message: &[&str]) {
-    project.write("Main.rs", "untouched");
+    let earlier = "// Crate:   app\n// Compile: rustc --edition 2021\n";
+    project.write("Main.rs", earlier);
     let run = project.xtask(&[&["bundle", "-o", "Main.rs"], arguments].concat()).code(1).stdout("");
     assert_contains(&run.get_output().stderr, message);
-    assert_eq!(project.read("Main.rs"), "untouched");
+    assert_eq!(project.read("Main.rs"), earlier);
 }
 
 fn refuses_library(files: &str, reason: &str) {

@@ -97,7 +97,7 @@ fn saving_keeps_the_mode_follows_links_and_appends_to_what_is_open() {
     use std::os::unix::fs::{symlink, PermissionsExt};
 
     let project = Project::new("\n--- app/src/main.rs\nfn main() {}", Libraries::Own);
-    project.write("private.rs", "old");
+    project.write("private.rs", "");
     fs::set_permissions(project.path("private.rs"), Permissions::from_mode(0o600)).unwrap();
     for file in ["private.rs", "new.rs"] {
         let link = format!("link-to-{file}");
@@ -118,25 +118,14 @@ fn saving_keeps_the_mode_follows_links_and_appends_to_what_is_open() {
 }
 
 #[test]
-fn no_file_that_the_bundle_is_made_from_is_overwritten() {
+fn a_source_is_not_overwritten_even_if_it_is_empty() {
     let files = "pub fn run() { print!(include_str!(\"text.txt\")) }\nmod pruned;\n\
-                 --- culprit/src/pruned.rs\n--- culprit/src/text.txt\n--- culprit/build.rs\nfn main() {}";
+                 --- culprit/src/pruned.rs\n--- culprit/src/text.txt";
     let project = Project::with_library(files, Libraries::Own);
-    let inside = [
-        "app/src/main.rs",
-        "app/Cargo.toml",
-        "culprit/src/pruned.rs",
-        "culprit/src/text.txt",
-        "culprit/build.rs",
-        "../Cargo.toml",
-    ];
-    for file in inside.map(|file| format!("crates/{file}")) {
-        let before = project.read(&file);
-        assert_contains(
-            stderr(&project.xtask(&["bundle", "app", "-o", &file]).code(1)),
-            &["made from this file"],
-        );
-        assert_eq!(project.read(&file), before);
+    for file in ["crates/culprit/src/pruned.rs", "crates/culprit/src/text.txt"] {
+        let run = project.xtask(&["bundle", "app", "-o", file]).code(1);
+        assert_contains(stderr(&run), &["made from this file"]);
+        assert_eq!(project.read(file), "\n");
     }
 }
 

@@ -3,10 +3,11 @@
 use super::lints::{remedy, DROP_ORDER};
 use crate::bundle::{failure::edition_gap, program::Program};
 use crate::rustc::{code, english, primary_ranges, trail, SOURCE_FILE};
-use crate::source::tokens::{self, attributes_before, starts_with, Place};
+use crate::source::tokens::{self, attributes_before, starts_with, Place, Token};
 use crate::source::{Origin, Text};
 use anyhow::Result;
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
+use cargo_metadata::Edition::E2024;
 
 pub struct Hazard {
     origin: Origin,
@@ -38,10 +39,9 @@ impl Hazard {
         })
     }
 
-    /// For a macro that the lints cannot check.
+    /// For code that the lints cannot check.
     pub fn unchecked(origin: Origin, needs_own_drop: bool) -> Self {
-        let what =
-            "this macro cannot be checked, because the program needs the newer edition".into();
+        let what = "rustc cannot check this code for the newer edition".into();
         let remedy = "move its crate to the newer edition";
         Self { origin, what, remedy, needs_own_drop, may_flush_twice: false }
     }
@@ -58,21 +58,53 @@ fn only_flushes(Place { before, .. }: &Place) -> bool {
     attributes.iter().flat_map(|it| tokens::places(it.content)).any(|it| it.token().is(DROP_ORDER))
 }
 
+/// In `f({ Loud.get() })`, edition 2024 drops `Loud` before the call. The lint is silent, because it
+/// compares only destructors. This finds such blocks, also in a macro that is used as a value.
+pub fn lone_temporaries(text: &Text, program: &Program) -> Result<Vec<Hazard>> {
+    let tokens = if program.rustc.edition >= E2024 { tokens::parse(text)? } else { Vec::new() };
+    let all = tokens::places(&tokens);
+    let drops = all.iter().filter(|it| starts_with(it.rest, "Drop for _") && !only_flushes(it));
+    let loud = Vec::from_iter(drops.map(|it| it.rest[2].text));
+    let is_value = |name: &Token| {
+        let mut calls =
+            all.iter().filter(|it| it.token().is(name.text) && starts_with(it.rest, "_ !"));
+        calls.any(|call| call.rest.get(3).is_none_or(|next| !next.is(";")))
+    };
+    let is_hazard = |place: &&Place| {
+        let Token { range, inner, .. } = place.token();
+        let before = text[..range.start].trim_end();
+        let is_operand = before.ends_with(['(', '[', ','])
+            || before.ends_with('{') && place.definition.is_some_and(is_value);
+        let last = inner.rsplit(|it| it.is(";")).next().unwrap_or_default();
+        let mut made = last.iter().skip_while(|it| !loud.contains(&it.text));
+        is_operand
+            && made.any(|it| it.is("."))
+            && program.crates[text.crate_at(range.start)].target.edition < E2024
+    };
+    let blocks = all.iter().filter(|it| it.token().is_block());
+    Ok(blocks
+        .filter(is_hazard)
+        .map(|it| Hazard::unchecked(text.origin(it.token().range.start), false))
+        .collect())
+}
+
 /// Fails on the first of `hazards` that is still in the bundle.
 pub fn refuse(hazards: &[Hazard], text: &Text, program: &Program) -> Result<()> {
     let Program { crates, rustc, .. } = program;
     let tokens = if hazards.is_empty() { Vec::new() } else { tokens::parse(text)? };
     let places = tokens::places(&tokens);
-    let owner = |place: &Place| &crates[text.crate_at(place.token().range.start)];
-    let has_own_drop = places
-        .iter()
-        .any(|it| starts_with(it.rest, "Drop for") && owner(it).is_own() && !only_flushes(it));
-    let has_writer = places.iter().any(|it| {
-        it.token().is_among("BufWriter LineWriter") || it.token().is("Write") && owner(it).is_home
-    });
+    let own = places.iter().filter(|it| crates[text.crate_at(it.token().range.start)].is_own());
+    let has_own_drop = own.clone().any(|it| starts_with(it.rest, "Drop for") && !only_flushes(it));
+    let hides_a_type = |it: &Place| {
+        let is_bound =
+            [": Write", "+ Write", "impl Write"].iter().any(|bound| starts_with(it.rest, bound));
+        starts_with(it.rest, "- > impl")
+            || is_bound && crates[text.crate_at(it.token().range.start)].is_home
+    };
+    let hides_a_writer = text.contains("Writer") && own.clone().any(hides_a_type);
     let matters = |it: &&Hazard| {
         text.holds(&it.origin)
-            && (has_own_drop || !it.needs_own_drop || it.may_flush_twice && has_writer)
+            && (has_own_drop || !it.needs_own_drop || it.may_flush_twice && hides_a_writer)
     };
     let Some(Hazard { origin, what, remedy, .. }) = hazards.iter().find(matters) else {
         return Ok(());

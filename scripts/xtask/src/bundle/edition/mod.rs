@@ -52,10 +52,7 @@ pub fn notes(Program { crates, rustc, .. }: &Program) -> Vec<String> {
 /// that one run of the compiler moves them all, and only the code that is left.
 pub fn for_linking(Program { crates, rustc, .. }: &Program) -> Edition {
     let is_shared = |it: &Edition| crates.iter().all(|krate| krate.target.edition == *it);
-    [E2018, E2021]
-        .into_iter()
-        .find(is_shared)
-        .map_or(rustc.edition, |shared| shared.min(rustc.edition))
+    [E2018, E2021].into_iter().find(is_shared).unwrap_or(rustc.edition).min(rustc.edition)
 }
 
 /// Compiles each older crate by itself, in its own edition, and applies the fixes.
@@ -122,5 +119,6 @@ pub fn finish(text: &mut Text, mut found: Vec<Hazard>, old: &Program, new: &Prog
     } else {
         macros::move_up(text, new, &mut found)?;
     }
+    found.extend(hazards::lone_temporaries(text, new)?);
     hazards::refuse(&found, text, new)
 }

@@ -22,8 +22,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::iter::successors;
 
 pub struct Gatherer<'a> {
-    problem: &'a Problem<'a>,
-    rustc: &'a Rustc,
+    pub problem: &'a Problem<'a>,
+    pub rustc: &'a Rustc,
     /// Everything that Cargo knows of. The indices here point into this list.
     all: Vec<Crate>,
     mentions: BTreeMap<usize, Mentions>,
@@ -89,11 +89,9 @@ impl<'a> Gatherer<'a> {
     /// Takes the judge's version of the first crate that has one, on the way to the culprit.
     fn replace(&mut self, error: Error) -> Result<()> {
         let culprit = error.downcast_ref().map(|it: &Culprit| it.id);
-        let way =
-            successors(culprit, |&id| self.all[id].user).filter(|id| !self.replaced.contains(id));
-        let cause = way
-            .filter_map(|id| Some(id).zip(offer::listed(&self.all[id], &self.rustc.judge)))
-            .last();
+        let way = successors(culprit, |&id| self.all[id].user);
+        let listed = |id: usize| Some(id).zip(offer::listed(&self.all[id], &self.rustc.judge));
+        let cause = way.filter(|id| !self.replaced.contains(id)).filter_map(listed).last();
         let Some((index, SuppliedCrate { version, .. })) = cause else { return Err(error) };
         let (krate, judge, reason) = (&self.all[index], &self.rustc.judge.name, error.root_cause());
         print::aside(format!(
@@ -117,13 +115,9 @@ impl<'a> Gatherer<'a> {
                 }
                 let krate = &self.all[used];
                 let is_procedural = krate.target.is_proc_macro();
-                let is_unread = is_procedural || !is_supplied && !self.inlined.contains(&used);
-                if is_unread && !self.mentions.contains_key(&used) {
-                    let mentions = self.mentions.entry(used).or_default();
-                    // A file that cannot be read as tokens is not a part of the crate.
-                    survey::macro_files(krate)
-                        .iter()
-                        .for_each(|it| _ = mentions.add(it, is_procedural));
+                if is_procedural || !is_supplied && !self.inlined.contains(&used) {
+                    let read = || Mentions::of(&survey::macro_files(krate), is_procedural);
+                    self.mentions.entry(used).or_insert_with(read);
                 }
             }
         }

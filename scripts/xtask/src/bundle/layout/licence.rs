@@ -2,14 +2,10 @@
 
 use crate::bundle::krate::Crate;
 use anyhow::{Context, Result};
-use spdx::{Expression, LicenseId, ParseMode};
-use std::collections::{BTreeSet, HashSet};
-use std::{fs, path::PathBuf};
+use std::{fs, path::Path, path::PathBuf};
 
 /// Licences that ask for no notice beyond their name.
 const UNCONDITIONAL: &[&str] = &["CC0-1.0", "Unlicense", "0BSD", "MIT-0"];
-/// A file holds a licence if it has this share of its wording. Apache's appendix is often left out.
-const LIKENESS: f64 = 0.7;
 const WIDTH: usize = 160;
 
 /// Remembers the terms it has printed, so that each text stands once.
@@ -28,7 +24,7 @@ impl Notices {
             None if texts.is_empty() => "none stated",
             None => "see the terms below",
         };
-        texts.extend(read(files(krate, &["NOTICE"]))?);
+        texts.extend(read(files(&krate.folder(), &["NOTICE"]))?);
         let mut lines = vec![format!("{krate}, licence: {licence}")];
         for text in texts {
             // The terms are what follows the title and the copyright lines.
@@ -52,69 +48,28 @@ impl Notices {
     }
 }
 
-/// The shortest texts that satisfy the crate's SPDX expression; without one, all that it has.
+/// All that it has, unless it offers a choice that includes MIT's short terms.
 fn licence_texts(krate: &Crate) -> Result<Vec<String>> {
-    let mut paths = files(krate, &["LICEN", "UNLICEN", "COPYING", "COPYRIGHT"]);
+    let (stated, folder) = (krate.package.license.as_deref().unwrap_or_default(), krate.folder());
+    // A repository with several crates often has one licence at its top.
+    let folders = folder.ancestors().take(if stated.is_empty() { 1 } else { 4 });
+    let mut found = folders.map(|it| files(it, &["LICEN", "UNLICEN", "COPYING", "COPYRIGHT"]));
+    let mut paths = found.find(|paths| !paths.is_empty()).unwrap_or_default();
     paths.extend(krate.package.license_file().map(PathBuf::from));
-    let shipped = read(paths)?;
-    let stated = krate.package.license.as_deref().unwrap_or_default();
-    let Ok(expression) = Expression::parse_mode(stated, ParseMode::LAX) else { return Ok(shipped) };
-    let terms = expression.requirements().map(|it| Some((it.req.license.id()?, &it.req)));
-    let Some(terms) = terms.collect::<Option<Vec<_>>>() else { return Ok(shipped) };
-    if terms.iter().all(|(id, _)| UNCONDITIONAL.contains(&id.name)) {
-        return Ok(Vec::new());
-    }
-
-    let mut texts = Vec::new();
-    for &(id, term) in &terms {
-        // The crate's own file has its copyright line. Failing that, the standard wording serves.
-        let own =
-            shipped.iter().map(|text| (likeness(text, id), text)).filter(|it| it.0 >= LIKENESS);
-        let own = own.min_by_key(|(_, text)| text.len()).map(|(_, text)| text.clone());
-        let exception = term.addition.as_ref().and_then(|it| it.id()).map_or("", |it| it.text());
-        texts.push((own.is_none(), own.unwrap_or_else(|| standard_text(krate, id) + exception)));
-    }
-    let chosen = |choice: u32| (0..terms.len()).filter(move |index| choice >> index & 1 == 1);
-    let best = (0..1 << terms.len())
-        .filter(|&choice| expression.evaluate(|term| chosen(choice).any(|at| terms[at].1 == term)))
-        .min_by_key(|&choice| {
-            let lacking = chosen(choice).filter(|&at| texts[at].0).count();
-            (lacking, chosen(choice).map(|at| texts[at].1.len()).sum::<usize>())
-        });
-    let best = || chosen(best.unwrap_or(u32::MAX)).map(|at| &texts[at]);
-    // Standard wording does not have the author's own copyright line.
-    let has_copyright = |text: &&String| text.lines().any(|it| it.trim().starts_with("Copyright"));
-    let own = shipped.iter().filter(has_copyright).filter(|_| best().any(|it| it.0));
-    let unique: BTreeSet<&String> = best().map(|it| &it.1).chain(own).collect();
-    Ok(unique.into_iter().cloned().collect())
+    let texts = if UNCONDITIONAL.contains(&stated) { Vec::new() } else { read(paths)? };
+    let is_choice = (stated.contains(" OR ") || stated.contains('/')) && !stated.contains(" AND ");
+    let is_mit = |text: &&String| text.contains("Permission is hereby granted, free of charge");
+    let chosen = Vec::from_iter(texts.iter().filter(is_mit).cloned());
+    Ok(if is_choice && stated.contains("MIT") && !chosen.is_empty() { chosen } else { texts })
 }
 
-fn standard_text(krate: &Crate, id: LicenseId) -> String {
-    let holders = match krate.package.authors.join(", ") {
-        authors if authors.is_empty() => format!("the authors of {}", krate.package.name),
-        authors => authors,
-    };
-    id.text().replace("<year> <copyright holders>", &holders).replace("<year> <owner>", &holders)
-}
-
-/// The share of the licence's pairs of words that `text` has.
-fn likeness(text: &str, id: LicenseId) -> f64 {
-    let pairs = |text: &str| -> HashSet<(String, String)> {
-        let words = text.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty());
-        let words = words.map(str::to_lowercase);
-        words.clone().zip(words.skip(1)).collect()
-    };
-    let standard = pairs(id.text());
-    standard.intersection(&pairs(text)).count() as f64 / standard.len() as f64
-}
-
-/// The files that a name with one of these `prefixes` leads to, beside the manifest.
-fn files(krate: &Crate, prefixes: &[&str]) -> Vec<PathBuf> {
+/// The files that a name with one of these `prefixes` leads to, in `folder`.
+fn files(folder: &Path, prefixes: &[&str]) -> Vec<PathBuf> {
     let is_wanted = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy().to_uppercase();
         entry.depth() != 1 || prefixes.iter().any(|prefix| name.starts_with(prefix))
     };
-    let entries = walkdir::WalkDir::new(krate.folder()).sort_by_file_name().into_iter();
+    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
     let paths = entries.filter_entry(is_wanted).flatten().map(|it| it.into_path());
     paths.filter(|it| it.is_file()).collect()
 }

@@ -16,53 +16,34 @@ mod survivors;
 
 use super::link::{self, Names};
 use super::program::{Program, Purpose};
-use super::retry::Setback;
 use crate::rustc::{forcing, primary_ranges, Compilation};
-use crate::source::tokens::{self, Place};
-use crate::source::{comments::Comments, Edits, Text};
+use crate::source::{comments::Comments, tokens, Edits, Text};
 use anyhow::Result;
-use outline::{node_at, Kind, Node};
+use outline::{Kind, Node};
 use references::Marked;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 /// Each round is a run of the compiler. Past this many, what is left is kept.
 const MAX_ROUNDS: usize = 12;
 
 pub struct Pruned {
     pub text: Text,
-    /// False if it has lost a little since it was last compiled. The last build checks that.
-    pub is_proven: bool,
     /// False if pruning had to stop early, because it could not follow the program.
     pub is_complete: bool,
 }
 
 /// Most programs need no repair. Then the first round here is the only check of the link.
-pub fn prune(
-    mut text: Text,
-    names: &Names,
-    program: &Program,
-    is_careful: bool,
-) -> Result<Pruned, Setback> {
-    let mut pruned = rounds(&text, program, is_careful)?;
-    if pruned.is_none() {
-        link::repair_clashes(&mut text, names, program)?;
-        pruned = rounds(&text, program, is_careful)?;
+pub fn prune(mut text: Text, names: &Names, program: &Program) -> Result<Pruned> {
+    if let Some(pruned) = rounds(&text, program)? {
+        return Ok(pruned);
     }
+    link::repair_clashes(&mut text, names, program)?;
     let is_complete = program.purpose == Purpose::SaveUnpruned;
-    let pruned = pruned.unwrap_or(Pruned { text, is_proven: true, is_complete });
-    let waiting = |place: &Place| program.waiting.get(place.token().text).copied();
-    let needed = BTreeSet::from_iter(
-        tokens::places(&tokens::parse(&pruned.text)?).iter().filter_map(waiting),
-    );
-    if needed.is_empty() {
-        Ok(pruned)
-    } else {
-        Err(Setback::Needs(needed))
-    }
+    Ok(rounds(&text, program)?.unwrap_or(Pruned { text, is_complete }))
 }
 
 /// `None` if not even `text` itself passes.
-fn rounds(text: &Text, program: &Program, is_careful: bool) -> Result<Option<Pruned>> {
+fn rounds(text: &Text, program: &Program) -> Result<Option<Pruned>> {
     let lints = forcing(["deprecated", "unused_imports", "non_local_definitions"]);
     let flags = [lints, link::flags()].concat();
     let (mut attempt, mut suspects, mut proven) = (text.clone(), HashSet::new(), None);
@@ -86,22 +67,22 @@ fn rounds(text: &Text, program: &Program, is_careful: bool) -> Result<Option<Pru
 
         let Some(findings) = marked.findings(&compilation, &nodes) else { break };
         let needs = needs::needs(&nodes, &findings, &places, &suspects);
-        let waiting = places.iter().filter(|it| program.waiting.contains_key(it.token().text));
-        let outside = Vec::from_iter(waiting.map(|it| node_at(&nodes, it.token().range.start)));
-        let stays = survivors::survivors(&nodes, &findings, &places, &needs, &outside);
+        let stays = survivors::survivors(&nodes, &findings, &places, &needs);
         let smaller =
             attempt.edited(removals(&attempt, &Comments::new(&attempt, &places), &nodes, &stays));
         // A later round finds little but the imports that only other imports used. That is not
-        // worth a run of the compiler, unless they cause a warning or hold on to a crate.
+        // worth a round, unless they cause a warning or hold on to a crate.
         let keeps_binary = nodes.iter().zip(stays).all(|(node, stays)| stays || node.krate > 0);
         let gain = attempt.len() - smaller.len();
-        let is_last = round > 0 && keeps_binary && outside.is_empty() && !is_careful;
+        let is_last = round > 0 && keeps_binary && !nodes.iter().any(|it| it.names_outside);
         if gain == 0 || is_last && gain < attempt.len() / 20 {
-            return Ok(Some(Pruned { text: smaller, is_proven: gain == 0, is_complete: true }));
+            let compiles = gain > 0 && program.rustc.probe(&smaller, &[])?.succeeded;
+            let text = if compiles { smaller } else { attempt.clone() };
+            return Ok(Some(Pruned { text, is_complete: true }));
         }
         attempt = smaller;
     }
-    Ok(proven.map(|text| Pruned { text, is_proven: true, is_complete: false }))
+    Ok(proven.map(|text| Pruned { text, is_complete: false }))
 }
 
 /// Every word in the errors, and in the first line of the code that they point at.

@@ -57,6 +57,8 @@ pub struct Node {
     /// Whether the compiler's warnings may miss some of its code: code for another operating
     /// system, or code that a procedural macro writes.
     pub hides_code: bool,
+    /// Whether it names a crate that waits outside the bundle.
+    pub names_outside: bool,
 }
 
 /// `None` if the program does not parse.
@@ -85,6 +87,10 @@ pub fn outline(text: &Text, places: &[Place], program: &Program) -> Option<Vec<N
     for node in &mut outline.nodes {
         node.krate = text.crate_at(node.range.start);
         node.hides_code = node.children.is_empty() && holds_any(&node.range, &outline.hidden);
+    }
+    for place in places.iter().filter(|it| program.waiting.contains_key(it.token().text)) {
+        let id = node_at(&outline.nodes, place.token().range.start);
+        outline.nodes[id].names_outside = true;
     }
     Some(outline.nodes)
 }

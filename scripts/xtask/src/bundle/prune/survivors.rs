@@ -6,14 +6,8 @@ use super::{needs::Needs, rules::Rules};
 use crate::source::tokens::Place;
 use std::{collections::HashSet, iter::successors};
 
-/// For each node, whether it stays. `outside` are the nodes that name a crate which waits there.
-pub fn survivors(
-    nodes: &[Node],
-    found: &Findings,
-    places: &[Place],
-    needs: &Needs,
-    outside: &[usize],
-) -> Vec<bool> {
+/// For each node, whether it stays.
+pub fn survivors(nodes: &[Node], found: &Findings, places: &[Place], needs: &Needs) -> Vec<bool> {
     let mut targets: Vec<Vec<&Reference>> = vec![Vec::new(); nodes.len()];
     found.references.iter().for_each(|reference| targets[reference.from].push(reference));
     let in_doubt = nodes.iter().zip(&needs.is_in_doubt).filter(|(_, &is_in_doubt)| is_in_doubt);
@@ -24,9 +18,9 @@ pub fn survivors(
     let around_doubt: HashSet<usize> = in_doubt.flat_map(holders).collect();
     let holder = |place: &Place| node_at(nodes, place.token().range.start);
     // What these lead to has no mark: it is from `std`, or a macro has generated it.
-    let unmarked = (0..nodes.len())
-        .filter(|&id| matches!(nodes[id].kind, Kind::Import { .. }) && targets[id].is_empty());
-    let unmarked: HashSet<&str> = unmarked.map(|id| nodes[id].name.as_str()).collect();
+    let is_unmarked = |&id: &usize| nodes[id].segment > 0 && targets[id].is_empty();
+    let unmarked: HashSet<_> =
+        (0..nodes.len()).filter(is_unmarked).map(|id| &nodes[id].name).collect();
     let mut rules = Rules::new();
     for (id, node) in nodes.iter().enumerate() {
         rules.add([id], node.parent);
@@ -37,7 +31,7 @@ pub fn survivors(
         let module = module_of(nodes, id);
         // If such an import went, a constant in a pattern could become a variable.
         let has_target = targets[id].is_empty()
-            || !node.name.is_empty() && unmarked.contains(node.name.as_str())
+            || !node.name.is_empty() && unmarked.contains(&node.name)
             || targets[id].iter().any(|it| it.names_module || needs.is_needed[it.to]);
         // Unseen code can use a glob or a trait without its name.
         let is_nameless = node.name.is_empty() || targets[id].is_empty();
@@ -46,7 +40,7 @@ pub fn survivors(
             is_nameless && is_near_doubt || targets[id].iter().any(|it| needs.is_in_doubt[it.to]);
         if found.is_unused(node) && !is_in_doubt {
             continue;
-        } else if outside.contains(&id) {
+        } else if node.names_outside {
             // Even unseen code has to write a crate's name to use it.
             let uses = places.iter().filter(|place| place.token().is(&node.name));
             uses.for_each(|place| rules.add([holder(place)], id));

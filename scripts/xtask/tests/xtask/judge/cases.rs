@@ -109,10 +109,10 @@ fn a_case_with_no_answer_shows_the_output_and_is_not_accepted() {
     project.write("big.in", "1 2\n");
     let judge =
         |flags: &[&str]| project.xtask(&[&["judge", "app", "--case", "big.in"], flags].concat());
-    let report = stdout(&judge(&["-o", "Main.rs"]).success());
+    let report = stdout(&judge(&["-o", "Main.rs"]).code(1));
     assert_contains(
         &report,
-        &[" ran ", " ms ", " MB\n", "output.txt:\n    1 2\n", "Main.rs is not written"],
+        &[" ran ", " ms ", " MB\n", "Output:\n    1 2\n", "Main.rs is not written"],
     );
     assert!(!report.contains("AC") && !project.path("Main.rs").exists());
     let late = judge(&["--program", &actor("sleep"), "--time-limit=50"]).code(1);

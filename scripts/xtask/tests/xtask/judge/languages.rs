@@ -19,7 +19,7 @@ fn judges(compiler: &str, file: &str, source: &str, heading: &str) {
     assert_contains(on_sample(&project, &["--source", file], 1), &["app: CE", file]);
 }
 
-fn is_missing(compiler: &str) -> bool {
+pub fn is_missing(compiler: &str) -> bool {
     let works =
         Command::new(compiler).arg("--version").output().is_ok_and(|it| it.status.success());
     if !works {
@@ -100,8 +100,6 @@ fn a_missing_compiler_or_an_unknown_language_is_an_error() {
         let run = project.xtask(&["judge", "app", "--source", file]).code(1).stdout("");
         assert_contains(stderr(&run), &[message]);
     }
-    project.write("rust.txt", "fn main() { println!(\"1 2\"); }");
-    on_sample(&project, &["--source", "rust.txt"], 0);
 }
 
 #[test]

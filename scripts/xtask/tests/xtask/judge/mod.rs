@@ -2,7 +2,10 @@
 
 mod cases;
 mod contest;
+mod debugging;
+mod judges;
 mod languages;
+mod saving;
 mod setup;
 #[cfg(unix)]
 mod unix;

@@ -36,6 +36,24 @@ fn the_stack_grows_to_the_memory_limit_where_the_system_lets_it() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn memory_that_processes_share_counts_once() {
+    let flags = ["--memory-limit=120", "--program", &actor("fork 100")];
+    assert_contains(on_sample(&project(), &flags, 0), &["1/1 AC"]);
+}
+
+/// Limiting the size of a file stands in for a disk that is full.
+#[test]
+fn no_room_for_the_output_is_an_error() {
+    let project = project();
+    let script =
+        "trap '' XFSZ; ulimit -S -f 8; exec \"$0\" judge app --samples samples --program \"$1\"";
+    let arguments = ["-c", script, env!("CARGO_BIN_EXE_xtask"), &actor("say no")];
+    let run = project.command("sh").args(arguments).assert().code(1).stdout("");
+    assert_contains(&run.get_output().stderr, &["is full"]);
+}
+
+#[test]
 fn a_signal_is_named() {
     let report = on_sample(&project(), &["--program", "kill -SEGV $$"], 1);
     assert_contains(report, &["RE on mine: it ended with signal: 11 (SIGSEGV)"]);

@@ -112,6 +112,32 @@ fn a_checker_accepts_rejects_or_fails() {
 }
 
 #[test]
+fn a_checker_decides_on_generated_cases_that_have_no_answer() {
+    let project = project();
+    std::fs::remove_dir_all(project.path("samples/app")).unwrap();
+    set(&project, &format!("checker = {:?}", actor("check")));
+    let stress = |role: &str| {
+        let flags = ["--samples=samples", "--generator", &actor("generate"), "--seeds=2"];
+        project.xtask(&[&["judge", "app", "--program", &actor(role)], &flags[..]].concat())
+    };
+    assert_contains(stdout(&stress("say ''").success()), &["2 of 2 cases passed"]);
+    let report = stdout(&stress("echo").code(1));
+    assert!(report.contains("not a permutation") && !report.contains("may be broken"), "{report}");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_checker_whose_script_is_missing_is_an_error() {
+    for checker in ["python3 check.py", "sh ./tools/check.sh"] {
+        let project = project();
+        set(&project, &format!("checker = {checker:?}"));
+        let run =
+            project.xtask(&["judge", "app", "--samples=samples", "--program", &actor("echo")]);
+        assert_contains(stderr(&run.code(1).stdout("")), &["the checker"]);
+    }
+}
+
+#[test]
 fn a_setting_that_is_probably_a_mistake_is_pointed_out() {
     let (broken, loose) = (project(), project());
     set(&broken, &format!("checker = {:?}", actor("exit 2")));
@@ -149,24 +175,4 @@ fn a_closed_pipe_ends_it_quietly_with_the_true_exit_code() {
             .code(exit_code)
             .stderr("");
     }
-}
-
-#[test]
-fn the_submission_is_saved_only_if_it_is_accepted_and_never_over_its_source() {
-    let project = project();
-    for judge in ["baekjoon", "codeforces"] {
-        on_sample(&project, &["--judge", judge, "-o", "Main.rs"], 0);
-        assert_eq!(
-            project.read("Main.rs"),
-            stdout(&project.xtask(&["bundle", "app", "--judge", judge]))
-        );
-    }
-    let (main, saved) = ("crates/app/src/main.rs", project.read("Main.rs"));
-    let source = project.read(main);
-    on_sample(&project, &["-o", main], 1);
-    assert_eq!(project.read(main), source);
-
-    project.write(main, "fn main() {}");
-    assert_contains(on_sample(&project, &["-o", "Main.rs"], 1), &["WA on mine"]);
-    assert_eq!(project.read("Main.rs"), saved);
 }
