@@ -17,8 +17,8 @@
 //! prime enters a player's three largest. Among n random primes, only about 3 ln n do that. In a
 //! batch where none does, a score changes by `pay × the opponent's non-primes − 1000 × own repeats`,
 //! and vector instructions do the counting. In a batch with no non-prime, nobody is paid, so the
-//! primes can be recorded in any order. So it is played from its end, part by part. Any other batch
-//! is played turn by turn.
+//! primes can be recorded in any order. It is then taken in parts, from its end. A part that changes a
+//! record is played turn by turn, and so is any other batch.
 //!
 //! # Example
 //!

@@ -40,7 +40,7 @@ impl<'a> Builder<'a> {
     pub fn helper(&self, line: &str) -> Result<Option<Contestant<'a>>> {
         let path = Path::new(line);
         let is_rust = path.extension() == Some("rs".as_ref());
-        if !path.is_file() || !is_rust && self.language(path).is_none() {
+        if !path.is_file() || !is_rust && self.language(path).is_none() || is_script(path) {
             return Ok(None);
         }
         // A binary of the workspace may need its dependencies.
@@ -160,6 +160,16 @@ impl<'a> Builder<'a> {
 
 fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Like `./gen.py` when it can be run as it is. Its first line then chooses the interpreter.
+fn is_script(path: &Path) -> bool {
+    #[cfg(unix)]
+    let is_executable = nix::unistd::access(path, nix::unistd::AccessFlags::X_OK).is_ok();
+    #[cfg(not(unix))]
+    let is_executable = false;
+    let has_shebang = fs::read(path).is_ok_and(|it| it.starts_with(b"#!/"));
+    is_executable && has_shebang && path.components().count() > 1
 }
 
 fn in_language<'a>(language: &'a Language, path: &Path, is_helper: bool) -> Result<Contestant<'a>> {
