@@ -46,7 +46,7 @@ use crate::rustc::Rustc;
 use crate::settings::Judge;
 use crate::workspace::{Problem, Workspace};
 use crate::{print, supplied, toolchain::RUST_2024};
-use anyhow::Result;
+use anyhow::{Error, Result};
 use cargo_metadata::Edition;
 pub use finished::Bundle;
 use gather::Gatherer;
@@ -118,11 +118,15 @@ fn attempt(plan: &mut Plan, purpose: Purpose) -> Result<Bundle, Setback> {
     let hazards = edition::migrate(&mut texts, &early)?;
 
     let (text, names) = link::link(&texts, &crates, &callers)?;
-    let Pruned { mut text, is_complete } = prune::prune(text, &names, &early)?;
-    last.ensure_nothing_waits(&text)?;
-    link::put_binary_first(&mut text, &names, &crates)?;
-    edition::finish(&mut text, hazards, &early, &last)?;
-    let mut bundle = layout::fit(&text, &last)?;
+    let Pruned { text: pruned, is_complete } = prune::prune(text, &names, &early, plan.is_careful)?;
+    last.ensure_nothing_waits(&pruned)?;
+    let setback = |error: Error| match early.rustc.probe(&pruned, &[]) {
+        Ok(run) if !run.succeeded && !plan.is_careful => Setback::PrunedTooMuch,
+        _ => Setback::Failed(error),
+    };
+    let mut text = link::put_binary_first(&pruned, &names, &crates)?;
+    edition::finish(&mut text, hazards, &early, &last).map_err(setback)?;
+    let mut bundle = layout::fit(&text, &last).map_err(setback)?;
 
     let first_try =
         plan.edition_error.iter().map(|it| format!("note: edition {best} was tried first: {it:#}"));

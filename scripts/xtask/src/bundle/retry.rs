@@ -8,6 +8,8 @@ use std::collections::BTreeSet;
 pub enum Setback {
     /// These crates waited outside, but have to be inlined.
     Needs(BTreeSet<usize>),
+    /// The last step of pruning, which the compiler had not seen, removed too much.
+    PrunedTooMuch,
     /// An older edition or another choice of crates may still avoid this.
     Failed(Error),
 }
@@ -21,6 +23,8 @@ impl From<Error> for Setback {
 /// The choices of one attempt.
 pub struct Plan<'a> {
     pub gatherer: Gatherer<'a>,
+    /// Whether pruning must leave that step out.
+    pub is_careful: bool,
     /// Why the best edition was given up.
     pub edition_error: Option<Error>,
     has_older_edition: bool,
@@ -28,7 +32,7 @@ pub struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub fn new(gatherer: Gatherer<'a>) -> Self {
-        Self { gatherer, edition_error: None, has_older_edition: false }
+        Self { gatherer, is_careful: false, edition_error: None, has_older_edition: false }
     }
 
     /// Takes the best edition, unless that has failed.
@@ -42,6 +46,9 @@ impl<'a> Plan<'a> {
         let has_older_edition = std::mem::take(&mut self.has_older_edition);
         match (setback, self.edition_error.take()) {
             (Setback::Needs(crates), _) => self.gatherer.inline(crates)?,
+            (Setback::PrunedTooMuch, earlier) => {
+                (self.is_careful, self.edition_error) = (true, earlier)
+            }
             (Setback::Failed(error), None) if has_older_edition => self.edition_error = Some(error),
             (Setback::Failed(error), earlier) => self.gatherer.avoid(earlier.unwrap_or(error))?,
         }

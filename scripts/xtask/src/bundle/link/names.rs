@@ -27,6 +27,8 @@ pub struct Names {
     crates: Vec<Imports>,
     /// For each crate, the name and the import of each macro that `#[macro_use]` may bring.
     macros: Vec<Vec<(String, String)>>,
+    /// For each crate, those that take the place of a macro of `std`. A glob alone would be ambiguous.
+    pub overrides: Vec<BTreeSet<String>>,
     /// For each crate, the paths of its `#[macro_use]` crates that may have macros which are not
     /// known here. An import from those is a guess, and `clashes` removes it if it is wrong.
     pub macro_sources: Vec<Vec<String>>,
@@ -99,7 +101,7 @@ impl Names {
             own.map(move |(name, path)| (name, format!("super::{module}::{path}")))
         };
         let mut macros = Vec::from_iter(exports(index).filter(|it| is_like_an_attribute(&it.0)));
-        let mut sources = Vec::new();
+        let (mut sources, mut overrides) = (Vec::new(), Vec::new());
 
         // At a crate's root, `extern crate` reaches every module.
         for at in (0..root.len()).filter(|&at| starts_with(&root[at..], "extern crate _ _")) {
@@ -127,6 +129,7 @@ impl Names {
             let is_listed =
                 |name: &str| list.is_none_or(|it| it.inner.iter().any(|it| it.is(name)));
             let mut offered = Vec::from_iter(used.into_iter().flat_map(|&used| exports(used)));
+            overrides.extend(offered.iter().map(|it| it.0.clone()).filter(|it| is_listed(it)));
             let hands_on = |of: usize| all[of].iter().any(|it| it.token().is("use"));
             let source = match used {
                 Some(&used) => hands_on(used).then(|| format!("super::{}", self.modules[used])),
@@ -136,6 +139,7 @@ impl Names {
                 // The compiler will name any other macro that is missing, but not these.
                 let mut unknown = Vec::from_iter(STD_MACROS.split(' '));
                 unknown.retain(|name| offered.iter().all(|it| it.0 != *name));
+                unknown.retain(|name| used.is_none_or(|&used| may_import(root_of(used), name)));
                 offered
                     .extend(unknown.iter().map(|it| (it.to_string(), format!("{source}::{it}"))));
                 sources.push(source);
@@ -147,10 +151,26 @@ impl Names {
         macros
             .retain(|(name, _)| !places.iter().find(|it| it.token().is(name)).is_some_and(defines));
         self.crates.push(names);
+        // An import could clash with any other use of the name. `clashes` repairs what is left.
+        let is_only_called = |name: &str| {
+            places.iter().all(|it| !it.token().is(name) || starts_with(it.rest, "_ !"))
+        };
+        overrides.retain(|name| STD_MACROS.split(' ').any(|it| it == name) && is_only_called(name));
+        self.overrides.push(BTreeSet::from_iter(overrides));
         let import = |(name, path): (String, String)| (name, format!("{MACRO_IMPORT}{path};"));
         self.macros.push(macros.into_iter().map(import).collect());
         self.macro_sources.push(sources);
     }
+}
+
+/// Whether an import at a crate's `root` may bring `name`: by that name, a glob, or a macro's call.
+fn may_import(root: &[Token], name: &str) -> bool {
+    let rests = (0..root.len()).map(|at| &root[at..]);
+    let imports = rests.clone().filter(|rest| rest[0].is("use"));
+    let mut words =
+        imports.flat_map(|it| tokens::places(it.split(|it| it.is(";")).next().unwrap_or(it)));
+    words.any(|it| it.token().is(name) || it.token().is("*"))
+        || rests.into_iter().any(|it| tokens::invocation(it).is_some())
 }
 
 /// The `#[macro_use]` of an item that starts after `before`.

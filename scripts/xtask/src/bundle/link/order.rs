@@ -5,17 +5,14 @@
 
 use super::{macros::STD_MACROS, names::Names};
 use crate::source::tokens::{self, ends_with, extent, starts_with, Kind, Place};
-use crate::{
-    bundle::krate::Crate,
-    source::{Edits, Text},
-};
+use crate::{bundle::krate::Crate, source::Edits, source::Text};
 use anyhow::Result;
 use std::collections::HashSet;
 
-pub fn put_binary_first(text: &mut Text, names: &Names, crates: &[Crate]) -> Result<()> {
+pub fn put_binary_first(text: &Text, names: &Names, crates: &[Crate]) -> Result<Text> {
     let (tokens, wrapper) = (tokens::parse(text)?, format!("mod {}", names.wrapper));
     let Some(at) = (0..tokens.len()).find(|&at| starts_with(&tokens[at..], &wrapper)) else {
-        return Ok(());
+        return Ok(text.clone());
     };
     let (places, module) = (tokens::places(&tokens), extent(&tokens[at..at + 3]));
     let is_library = |place: &Place| module.contains(&place.token().range.start);
@@ -30,13 +27,12 @@ pub fn put_binary_first(text: &mut Text, names: &Names, crates: &[Crate]) -> Res
     if crates[1..].iter().flat_map(|it| it.supplied.values()).any(|it| it.outside.is_none()) {
         invoked.extend(STD_MACROS.split(' '));
     }
+    let (mut edits, lines) = (Edits::default(), module.start - 1..module.end + 1);
     if defined.is_disjoint(&invoked) {
-        let (mut edits, lines) = (Edits::default(), module.start - 1..module.end + 1);
         edits.splice(text.len()..text.len(), text.part(lines.clone()));
         edits.remove(lines);
-        text.apply(edits);
     }
-    Ok(())
+    Ok(text.edited(edits))
 }
 
 /// The words where `is_it`. If one is a macro's variable, any argument of a macro may be its value.

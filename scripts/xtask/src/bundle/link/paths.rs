@@ -18,8 +18,10 @@ impl Paths<'_> {
     pub fn relocate(&self, places: &[Place], edits: &mut Edits) -> Result<()> {
         let Self { index, names, .. } = *self;
         let glob = |user: usize| {
-            let import = format!("#[allow(unused_imports)] use {}::*;\n", names.deps(user));
-            names.deps_module(user).and(Some(import))
+            let import =
+                |it: &str| format!("#[allow(unused_imports)] use {}::{it};\n", names.deps(user));
+            let overrides = names.overrides[user].iter().map(|name| import(name));
+            names.deps_module(user).map(|_| import("*") + &overrides.collect::<String>())
         };
         let is_exported_by_root =
             |it: &Place| it.is_directly_in(places[0].rest) && ends_with(it.before, "pub use");

@@ -33,17 +33,17 @@ pub struct Pruned {
 }
 
 /// Most programs need no repair. Then the first round here is the only check of the link.
-pub fn prune(mut text: Text, names: &Names, program: &Program) -> Result<Pruned> {
-    if let Some(pruned) = rounds(&text, program)? {
+pub fn prune(mut text: Text, names: &Names, program: &Program, is_careful: bool) -> Result<Pruned> {
+    if let Some(pruned) = rounds(&text, program, is_careful)? {
         return Ok(pruned);
     }
     link::repair_clashes(&mut text, names, program)?;
     let is_complete = program.purpose == Purpose::SaveUnpruned;
-    Ok(rounds(&text, program)?.unwrap_or(Pruned { text, is_complete }))
+    Ok(rounds(&text, program, is_careful)?.unwrap_or(Pruned { text, is_complete }))
 }
 
 /// `None` if not even `text` itself passes.
-fn rounds(text: &Text, program: &Program) -> Result<Option<Pruned>> {
+fn rounds(text: &Text, program: &Program, is_careful: bool) -> Result<Option<Pruned>> {
     let lints = forcing(["deprecated", "unused_imports", "non_local_definitions"]);
     let flags = [lints, link::flags()].concat();
     let (mut attempt, mut suspects, mut proven) = (text.clone(), HashSet::new(), None);
@@ -71,13 +71,12 @@ fn rounds(text: &Text, program: &Program) -> Result<Option<Pruned>> {
         let smaller =
             attempt.edited(removals(&attempt, &Comments::new(&attempt, &places), &nodes, &stays));
         // A later round finds little but the imports that only other imports used. That is not
-        // worth a round, unless they cause a warning or hold on to a crate.
+        // worth a run of the compiler, unless they cause a warning or hold on to a crate.
         let keeps_binary = nodes.iter().zip(stays).all(|(node, stays)| stays || node.krate > 0);
         let gain = attempt.len() - smaller.len();
         let is_last = round > 0 && keeps_binary && !nodes.iter().any(|it| it.names_outside);
         if gain == 0 || is_last && gain < attempt.len() / 20 {
-            let compiles = gain > 0 && program.rustc.probe(&smaller, &[])?.succeeded;
-            let text = if compiles { smaller } else { attempt.clone() };
+            let text = if is_careful { attempt.clone() } else { smaller };
             return Ok(Some(Pruned { text, is_complete: true }));
         }
         attempt = smaller;

@@ -38,7 +38,9 @@ pub fn survivors(nodes: &[Node], found: &Findings, places: &[Place], needs: &Nee
         let is_near_doubt = around_doubt.contains(if is_public { &0 } else { &module });
         let is_in_doubt =
             is_nameless && is_near_doubt || targets[id].iter().any(|it| needs.is_in_doubt[it.to]);
-        if found.is_unused(node) && !is_in_doubt {
+        let is_empty = |it: &Reference| it.names_module && nodes[it.to].children.is_empty();
+        let is_empty_glob = node.name.is_empty() && matches!(targets[id][..], [it] if is_empty(it));
+        if found.is_unused(node) && (!is_in_doubt || is_empty_glob) {
             continue;
         } else if node.names_outside {
             // Even unseen code has to write a crate's name to use it.
