@@ -29,7 +29,6 @@ fn name() -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into()
 }
 
-// Output that cannot be written stays in the buffer, so its error is reported at the end.
 #[inline]
 fn forward() -> io::Result<()> {
     // SAFETY: the pointer is null, or it is from an `Arc` that is never dropped.
@@ -39,8 +38,13 @@ fn forward() -> io::Result<()> {
 /// What the macros of `common_print` call.
 #[inline]
 pub fn print(text: fmt::Arguments) {
-    let _ = forward();
-    std::print!("{text}");
+    if PENDING.load(SeqCst).is_null() {
+        return std::print!("{text}");
+    }
+    if let Err(cause) = forward().and_then(|()| io::stdout().write_fmt(text)) {
+        PENDING.store(ptr::null_mut(), SeqCst);
+        std::process::exit(is_reported(cause).into());
+    }
 }
 
 // It locks stdin at the first read, so a solution may use `stdin()` in its place.
@@ -48,18 +52,28 @@ struct Source(Option<StdinLock<'static>>);
 
 impl Read for Source {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        // What cannot be written stays in the buffer, so its error is reported at the end.
         let _ = forward().and(io::stdout().flush());
         self.0.get_or_insert_with(|| io::stdin().lock()).read(bytes)
     }
 }
 
 extern "C" fn forward_or_fail() {
+    #[cfg(any(unix, windows))]
     extern "C" {
         fn _exit(code: i32) -> !;
     }
-    if let Some(cause) = forward().err().filter(|it| it.kind() != io::ErrorKind::BrokenPipe) {
-        report(&name(), 1, &format!("cannot write the output: {cause}"));
+    if forward().is_err_and(is_reported) {
         // SAFETY: the process is ending, and only this can still change its exit code.
         unsafe { _exit(1) }
     }
+}
+
+// A closed pipe is no failure.
+fn is_reported(cause: io::Error) -> bool {
+    let is_failure = cause.kind() != io::ErrorKind::BrokenPipe;
+    if is_failure {
+        report(&name(), 1, &format!("cannot write the output: {cause}"));
+    }
+    is_failure
 }

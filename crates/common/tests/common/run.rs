@@ -27,11 +27,17 @@ fn exit_loses_nothing() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn exit_reports_output_that_cannot_be_written() {
-    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
-    let run = std::process::Command::new(example("habits")).arg("exit").stdout(full).output();
-    let run = Assert::new(run.unwrap()).code(1);
-    assert!(run.get_output().stderr.starts_with(b"habits: cannot write the output: "));
+fn exit_and_println_report_output_that_cannot_be_written() {
+    for habit in ["exit", "thread"] {
+        let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+        let run = std::process::Command::new(example("habits")).arg(habit).stdout(full).output();
+        let run = Assert::new(run.unwrap()).code(1);
+        let message = String::from_utf8_lossy(&run.get_output().stderr);
+        assert!(
+            message.starts_with("habits: cannot write the output: ")
+                && message.lines().count() == 1
+        );
+    }
 }
 
 #[test]

@@ -137,7 +137,9 @@ fn a_contestants_habits_hold_in_a_bundle_for_each_judge_and_edition() {
     for (judge, edition) in [("baekjoon", "2021"), ("atcoder", "2021"), ("codeforces", "2024")] {
         let own = project.read(manifest).replace("2021", edition).replace("1.70", "1.85");
         project.write(manifest, &own);
-        let bundle = stdout(&project.xtask(&["bundle", "mine", "--judge", judge]).success());
+        let run = project.xtask(&["bundle", "mine", "--judge", judge]).success();
+        let bundle = stdout(&run);
+        assert!(!stderr(&run).contains("warning"), "{}", stderr(&run));
         assert_eq!(bundle.contains("unsafe extern \"system\" {"), judge != "baekjoon");
         let program = project.compile(&bundle);
         for (habit, output) in [
