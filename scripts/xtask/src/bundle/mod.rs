@@ -3,7 +3,7 @@
 //! [`attempt`] calls the stages in order. If it meets a [`Setback`], `retry` changes one choice, and
 //! the next attempt starts from the top.
 //!
-//! No stage prints a syntax tree. They all edit a [`Text`], which remembers where each byte was
+//! No stage prints a syntax tree. They all edit a `Text`, which remembers where each byte was
 //! written. That is how errors and panics are traced back to the user's files.
 //!
 //! | Stage | What it does |

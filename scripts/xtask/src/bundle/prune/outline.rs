@@ -15,8 +15,8 @@ pub const AT_A_DISTANCE: &str =
 /// The compiler's other attributes. Any that is missing here only makes more code stay.
 const BUILT_IN: &str =
     "allow automatically_derived cfg cfg_attr clippy cold default deny deprecated \
-    diagnostic doc expect forbid inline link_name macro_export macro_use must_use non_exhaustive \
-    path repr rustfmt target_feature test track_caller unsafe warn";
+    diagnostic doc expect forbid inline link_name macro_export macro_use must_use no_implicit_prelude \
+    non_exhaustive path repr rustfmt target_feature test track_caller unsafe warn";
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Kind {
