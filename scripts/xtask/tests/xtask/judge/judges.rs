@@ -2,7 +2,7 @@
 
 use super::languages::is_missing;
 use super::{actor, on_sample, project, set};
-use crate::project::{assert_contains, stderr, stdout, Libraries, Project};
+use crate::project::{assert_contains, Libraries, Project};
 
 #[test]
 fn a_library_call_that_the_judges_rust_lacks_is_a_compile_error() {
@@ -23,6 +23,8 @@ fn a_library_call_that_the_judges_rust_lacks_is_a_compile_error() {
 #[test]
 #[cfg(unix)]
 fn without_clippy_a_note_says_that_the_check_was_not_made() {
+    use crate::project::{stderr, stdout};
+
     let project = project();
     let sysroot = stdout(&project.command("rustc").args(["--print", "sysroot"]).assert());
     std::os::unix::fs::symlink(format!("{}/bin/rustc", sysroot.trim()), project.path("rustc"))
