@@ -28,7 +28,8 @@
 //! }
 //! ```
 //!
-//! [`run`] gives you a [reader](input::Reader) and a [writer](output::Writer). If `?` returns an error, `run` prints it, with the line of the input.
+//! [`run`] gives you a [reader](input::Reader) and a [writer](output::Writer). If `?` returns an
+//! error, `run` prints it, with the line of the input.
 //!
 //! The output is flushed before a read that may wait, and at the end, also by `process::exit`. The
 //! crate `common_print` has a `print!` and a `println!` that keep their place in it.

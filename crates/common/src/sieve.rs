@@ -111,7 +111,7 @@ impl Sieve {
             #[inline(always)]
             || {
                 let count: usize = self.bytes.iter().map(|byte| byte.count_ones() as usize).sum();
-                let (mut primes, mut next) = (vec![0; count + SPOKES.len()], count.min(3));
+                let (mut primes, mut next) = (vec![0; count + 8], count.min(3));
                 primes[..3].copy_from_slice(&[2, 3, 5]);
                 for (turn, &byte) in self.bytes[HEAD..].iter().enumerate() {
                     // All eight are written, and the next byte overwrites the extra ones.

@@ -4,7 +4,6 @@
 //! whole chunk. So it never has to know a line number.
 
 use super::blanks::{blank_mask, is_ascii_blank, BLOCK};
-use super::Field;
 use crate::cpu::accelerated;
 use std::ops::Range;
 
@@ -39,12 +38,16 @@ pub fn chunk_length(bytes: &[u8], wanted: usize) -> usize {
 
 impl Batch {
     /// The numbers in `text[chunk]`, which needs a margin on each side. If there are none, or if
-    /// one is unusual or not `of` the field, the error is the count of the tokens.
-    pub fn parse(&mut self, text: &[u8], chunk: Range<usize>, of: Field) -> Result<&[u32], usize> {
+    /// one is unusual or out of range, the error is the count of the tokens.
+    pub fn parse(
+        &mut self,
+        text: &[u8],
+        chunk: Range<usize>,
+        [min, max]: [u32; 2],
+    ) -> Result<&[u32], usize> {
         if chunk.is_empty() {
             return Err(0);
         }
-        let (min, max) = (of.min, of.max.min(TOO_LONG - 1));
         accelerated(
             #[inline(always)]
             move || {
@@ -58,7 +61,8 @@ impl Batch {
                 let is_plain = |byte: u8| byte.is_ascii_digit() | is_ascii_blank(byte);
                 let is_plain = text[chunk].iter().fold(true, |all, &byte| all & is_plain(byte));
                 let (least, most) = values.iter().fold((min, 0), |(a, b), &n| (a.min(n), b.max(n)));
-                (is_plain && min <= least && most <= max).then_some(values).ok_or(count)
+                let fits = min <= least && most <= max && most < TOO_LONG;
+                (is_plain && fits).then_some(values).ok_or(count)
             },
         )
     }
@@ -173,7 +177,7 @@ mod tests {
         fn clean_text_stays_on_the_fast_path(numbers in vec(0..TOO_LONG, 1..250)) {
             let (text, margin) = (testkit::spaced(&numbers), " ".repeat(BLOCK));
             let (padded, mut batch) = (format!("{margin}{text} {margin}"), Batch::default());
-            let parsed = batch.parse(padded.as_bytes(), BLOCK..BLOCK + text.len() + 1, Field::new("n", 0, TOO_LONG));
+            let parsed = batch.parse(padded.as_bytes(), BLOCK..BLOCK + text.len() + 1, [0, TOO_LONG]);
             prop_assert_eq!(parsed, Ok(&numbers[..]));
         }
     }

@@ -65,7 +65,7 @@ impl<R: Read> Reader<R> {
         while left > 0 {
             let length = if left < MANY { 0 } else { chunk_length(self.buffer.unread(), left) };
             let chunk = self.buffer.position()..self.buffer.position() + length;
-            match batch.parse(self.buffer.bytes(), chunk, field) {
+            match batch.parse(self.buffer.bytes(), chunk, [field.min, field.max]) {
                 Ok(numbers) => {
                     if let Err(rejection) = accept(numbers) {
                         // Reading up to that number again leads to its line.
