@@ -120,9 +120,10 @@ fn attempt(plan: &mut Plan, purpose: Purpose) -> Result<Bundle, Setback> {
     let (text, names) = link::link(&texts, &crates, &callers)?;
     let Pruned { text: pruned, is_complete } = prune::prune(text, &names, &early, plan.is_careful)?;
     last.ensure_nothing_waits(&pruned)?;
-    let setback = |error: Error| match early.rustc.probe(&pruned, &[]) {
-        Ok(run) if !run.succeeded && !plan.is_careful => Setback::PrunedTooMuch,
-        _ => Setback::Failed(error),
+    let is_broken = || early.rustc.probe(&pruned, &[]).is_ok_and(|run| !run.succeeded);
+    let setback = |error: Error| match !plan.is_careful && is_broken() {
+        true => Setback::PrunedTooMuch,
+        false => Setback::Failed(error),
     };
     let mut text = link::put_binary_first(&pruned, &names, &crates)?;
     edition::finish(&mut text, hazards, &early, &last).map_err(setback)?;

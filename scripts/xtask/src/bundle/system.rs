@@ -37,9 +37,7 @@ pub fn warnings(bundle: &Text, Program { crates, rustc, .. }: &Program) -> Resul
             })?;
             return Some(format!("which has no `std::os::{module}`; put it under `#[cfg({cfg})]`"));
         }
-        let is_block = place.token().is("extern")
-            && place.rest.iter().skip(1).take(2).any(|token| token.is_block());
-        let origin = is_block.then(|| text.origin(place.token().range.start))?;
+        let origin = place.starts_extern_block().then(|| text.origin(place.token().range.start))?;
         (crates[origin.file.krate].is_own() && unconditional.holds(&origin))
             .then(|| "and this machine cannot check that these functions exist there".to_owned())
     };

@@ -217,6 +217,11 @@ impl<'a> Place<'a> {
         self.before.as_ptr() == group.as_ptr()
     }
 
+    /// Whether `extern { .. }` or `extern "C" { .. }` starts here.
+    pub fn starts_extern_block(&self) -> bool {
+        self.token().is("extern") && self.rest.iter().take(3).any(Token::is_block)
+    }
+
     pub fn is_in_macro(&self) -> bool {
         self.definition.is_some() || self.argument_of.is_some()
     }

@@ -3,7 +3,7 @@
 use super::hazards::Hazard;
 use super::lints::{IF_LET, PATTERN};
 use crate::rustc::{code, primary_ranges, SOURCE_FILE};
-use crate::source::tokens::{self, ends_with, extent, starts_with, Place, Token};
+use crate::source::tokens::{self, ends_with, extent, starts_with, Place};
 use crate::source::{Edits, Text};
 use anyhow::Result;
 use cargo_metadata::diagnostic::{Applicability, Diagnostic};
@@ -43,12 +43,11 @@ pub fn fix(text: &mut Text, lints: &[Diagnostic], hazards: &mut Vec<Hazard>) -> 
 pub fn mark_extern_blocks(text: &mut Text) -> Result<()> {
     let (tokens, mut edits) = (tokens::parse(text)?, Edits::default());
     for place in tokens::places(&tokens).iter().filter(|it| it.argument_of.is_none()) {
-        let is_block = place.token().is("extern") && place.rest.iter().take(3).any(Token::is_block);
-        if is_block && !ends_with(place.before, "unsafe") {
+        if place.starts_extern_block() && !ends_with(place.before, "unsafe") {
             edits.insert(place.token().range.start, "unsafe ");
         }
     }
-    *text = text.edited(edits);
+    text.apply(edits);
     Ok(())
 }
 

@@ -67,8 +67,7 @@ pub fn export(tokens: &[Token], text: &Text, root: &str, edits: &mut Edits) {
         }
         let mut end = rest.first().filter(|next| next.is(";")).unwrap_or(rules).range.end;
         // To Rust 1.70, the import would be ambiguous with the macro of `std`.
-        let is_of_std = STD_MACROS.split(' ').any(|it| name.is(it));
-        let alone = if is_of_std { "#[no_implicit_prelude] " } else { "" };
+        let alone = if name.is_among(STD_MACROS) { "#[no_implicit_prelude] " } else { "" };
         edits.insert(end, format!("\n{cfgs}{alone}#[allow(non_snake_case)] pub(crate) mod {holder} {{ pub(crate) use {import}; }}"));
         for module in modules.iter().rev() {
             end = module.rest[2].range.end;
