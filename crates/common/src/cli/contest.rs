@@ -1,7 +1,7 @@
 //! Runs a solution so that its output can be sent from anywhere: before a `println!`, before a
 //! read, and at `process::exit`.
 
-use super::{exit::at_exit, report, with_output, Input, Outcome, Output};
+use super::{exit::at_exit, with_output, write_failed, Input, Outcome, Output};
 use crate::{input::Reader, output::Pending};
 use std::io::{self, Read, StdinLock, Write};
 use std::sync::atomic::{AtomicPtr, Ordering::SeqCst};
@@ -16,8 +16,8 @@ static PENDING: AtomicPtr<Pending> = AtomicPtr::new(ptr::null_mut());
 /// program quietly.
 pub fn run(solve: impl FnOnce(&mut Input, &mut Output) -> Outcome) -> ExitCode {
     let code = with_output(&name(), |output| {
-        PENDING.store(Arc::into_raw(output.buffer.pending.clone()).cast_mut(), SeqCst);
-        at_exit(forward_or_fail);
+        PENDING.store(Arc::into_raw(output.pending.clone()).cast_mut(), SeqCst);
+        at_exit(send_or_fail);
         solve(&mut Reader::new(Box::new(Source(None))), output)
     });
     PENDING.store(ptr::null_mut(), SeqCst);
@@ -30,20 +30,22 @@ fn name() -> String {
 }
 
 #[inline]
-fn forward() -> io::Result<()> {
+fn pending() -> Option<&'static Pending> {
     // SAFETY: the pointer is null, or it is from an `Arc` that is never dropped.
-    unsafe { PENDING.load(SeqCst).as_ref() }.map_or(Ok(()), Pending::forward)
+    unsafe { PENDING.load(SeqCst).as_ref() }
+}
+
+fn send() -> io::Result<()> {
+    pending().map_or(Ok(()), |pending| pending.send(&mut io::stdout()).map(drop))
 }
 
 /// What the macros of `common_print` call.
 #[inline]
 pub fn print(text: fmt::Arguments) {
-    if PENDING.load(SeqCst).is_null() {
-        return std::print!("{text}");
-    }
-    if let Err(cause) = forward().and_then(|()| io::stdout().write_fmt(text)) {
+    let Some(pending) = pending() else { return std::print!("{text}") };
+    if let Err(cause) = pending.send_if_new().and_then(|()| io::stdout().write_fmt(text)) {
         PENDING.store(ptr::null_mut(), SeqCst);
-        std::process::exit(is_reported(cause).into());
+        std::process::exit(write_failed(&name(), cause).into());
     }
 }
 
@@ -53,27 +55,18 @@ struct Source(Option<StdinLock<'static>>);
 impl Read for Source {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
         // What cannot be written stays in the buffer, so its error is reported at the end.
-        let _ = forward().and(io::stdout().flush());
+        let _ = send().and(io::stdout().flush());
         self.0.get_or_insert_with(|| io::stdin().lock()).read(bytes)
     }
 }
 
-extern "C" fn forward_or_fail() {
+extern "C" fn send_or_fail() {
     #[cfg(any(unix, windows))]
     extern "C" {
         fn _exit(code: i32) -> !;
     }
-    if forward().is_err_and(is_reported) {
+    if send().is_err_and(|cause| write_failed(&name(), cause) != 0) {
         // SAFETY: the process is ending, and only this can still change its exit code.
         unsafe { _exit(1) }
     }
-}
-
-// A closed pipe is no failure.
-fn is_reported(cause: io::Error) -> bool {
-    let is_failure = cause.kind() != io::ErrorKind::BrokenPipe;
-    if is_failure {
-        report(&name(), 1, &format!("cannot write the output: {cause}"));
-    }
-    is_failure
 }

@@ -26,20 +26,25 @@ pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 /// Runs `work`, flushes what it wrote, and reports what went wrong.
 fn with_output(name: &str, work: impl FnOnce(&mut Output) -> Outcome) -> ExitCode {
     let mut output = Writer::new(io::stdout());
-    // A write that failed in `work` fails again in `finish`, which tells it from other errors.
-    match (work(&mut output), output.finish()) {
+    // A write that failed in `work` fails again in `flush`, which tells it from other errors.
+    ExitCode::from(match (work(&mut output), Write::flush(&mut output)) {
         (Err(error), written) if written.is_ok() || !error.is::<io::Error>() => {
             report(name, 1, &error.to_string())
         }
-        (_, Err(cause)) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            report(name, 1, &format!("cannot write the output: {cause}"))
-        }
-        _ => ExitCode::SUCCESS,
+        (_, written) => written.map_or_else(|cause| write_failed(name, cause), |()| 0),
+    })
+}
+
+/// Returns the exit code.
+fn write_failed(name: &str, cause: io::Error) -> u8 {
+    match cause.kind() {
+        io::ErrorKind::BrokenPipe => 0,
+        _ => report(name, 1, &format!("cannot write the output: {cause}")),
     }
 }
 
-fn report(name: &str, code: u8, message: &str) -> ExitCode {
+fn report(name: &str, code: u8, message: &str) -> u8 {
     // `eprintln!` would panic on a closed stderr, where there is nobody left to tell.
     let _ = writeln!(io::stderr(), "{name}: {message}");
-    code.into()
+    code
 }

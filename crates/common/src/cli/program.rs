@@ -59,7 +59,7 @@ impl Program<'_> {
         if argument == "--help" || argument == "-h" {
             return with_output(self.name, |output| Ok(output.line(&usage)?));
         }
-        report(self.name, 2, &format!("unknown argument {argument:?}\n{usage}"))
+        report(self.name, 2, &format!("unknown argument {argument:?}\n{usage}")).into()
     }
 
     /// Reads, then writes, whatever the arguments are.

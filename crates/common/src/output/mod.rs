@@ -1,11 +1,11 @@
 //! Buffered output. Start with [`Writer`].
 
-mod pending;
 mod row;
 mod small;
 mod speller;
+mod text;
 mod writer;
 
-pub(crate) use pending::Pending;
 pub use row::Printable;
+pub(crate) use writer::Pending;
 pub use writer::Writer;

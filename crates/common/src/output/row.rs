@@ -41,7 +41,7 @@ impl<W: Write> Writer<W> {
 
 impl Printable for str {
     fn print(&self, output: &mut Writer<impl Write>) -> io::Result<()> {
-        output.write_all(self.as_bytes())
+        Write::write_all(output, self.as_bytes())
     }
 }
 

@@ -37,7 +37,7 @@ impl<W: Write> Writer<W> {
             let (free, mut length) = (self.room()?, 0);
             while let Some(room) = free.get_mut(length..length + ROOM) {
                 let Some(number) = numbers.next() else {
-                    self.buffer.publish(length);
+                    self.publish(length);
                     return self.line("");
                 };
                 if let Some(entry) = texts.get(number.wrapping_add(SMALL) as usize) {
@@ -47,7 +47,7 @@ impl<W: Write> Writer<W> {
                     length += spaced(number, room);
                 }
             }
-            self.buffer.publish(length);
+            self.publish(length);
         }
     }
 }

@@ -1,11 +1,13 @@
-//! The writer, and its calls for text.
+//! The writer's buffer. The writer adds to it with no lock, and any thread may send it.
 
-use super::pending::Buffer;
-use std::fmt;
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
+use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering::*};
+use std::sync::{Arc, Mutex, MutexGuard};
 
+// Larger costs page faults; smaller costs system calls.
+const CAPACITY: usize = 32 << 10;
 /// Room for a `u64`, a sign and a separator.
-pub(super) const ROOM: usize = 22;
+pub const ROOM: usize = 22;
 
 /// Writes text and numbers. It is also an [`io::Write`].
 ///
@@ -21,57 +23,58 @@ pub(super) const ROOM: usize = 22;
 /// ```
 pub struct Writer<W: Write> {
     output: W,
-    pub(crate) buffer: Buffer,
+    pub(crate) pending: Arc<Pending>,
+    length: usize,
+}
+
+// `bytes[sent..published]` waits. The writer only touches the bytes behind those.
+pub struct Pending {
+    bytes: Box<[AtomicU8; CAPACITY]>,
+    published: AtomicUsize,
+    sent: Mutex<usize>,
 }
 
 impl<W: Write> Writer<W> {
     /// Wraps `output` in a buffer.
     pub fn new(output: W) -> Self {
-        Self { output, buffer: Buffer::new() }
-    }
-
-    /// Writes `text` and a line break.
-    pub fn line(&mut self, text: &str) -> io::Result<()> {
-        self.write_all(text.as_bytes())?;
-        self.byte(b'\n')
-    }
-
-    /// Writes `bytes` as they are.
-    pub fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        Write::write_all(self, bytes)
-    }
-
-    /// Lets `write!` and `writeln!` work with no import.
-    #[inline]
-    pub fn write_fmt(&mut self, arguments: fmt::Arguments) -> io::Result<()> {
-        Write::write_fmt(self, arguments)
-    }
-
-    /// Sends on all that has been written so far.
-    pub fn flush(&mut self) -> io::Result<()> {
-        self.buffer.drain(&mut self.output)?;
-        self.output.flush()
-    }
-
-    /// Flushes, and reports the error that dropping the writer would hide.
-    pub fn finish(mut self) -> io::Result<()> {
-        self.flush()
-    }
-
-    #[inline(always)]
-    pub(super) fn byte(&mut self, byte: u8) -> io::Result<()> {
-        self.room()?[0] = byte;
-        self.buffer.publish(1);
-        Ok(())
+        let bytes = Vec::from_iter((0..CAPACITY).map(|_| 0.into()));
+        let bytes = bytes.try_into().expect("the lengths agree");
+        let pending = Pending { bytes, published: 0.into(), sent: 0.into() }.into();
+        Self { output, pending, length: 0 }
     }
 
     /// The free end of the buffer, which has at least [`ROOM`] bytes.
     #[inline(always)]
     pub(super) fn room(&mut self) -> io::Result<&mut [u8]> {
-        if self.buffer.free().len() < ROOM {
-            self.buffer.drain(&mut self.output)?;
+        if self.length > CAPACITY - ROOM {
+            self.drain()?;
         }
-        Ok(self.buffer.free())
+        let free = &self.pending.bytes[self.length..];
+        // SAFETY: nobody else looks at these bytes, and publishing them ends this borrow.
+        Ok(unsafe { std::slice::from_raw_parts_mut(free.as_ptr() as *mut u8, free.len()) })
+    }
+
+    /// Adds the first `count` free bytes to the output.
+    #[inline]
+    pub(super) fn publish(&mut self, count: usize) {
+        self.length += count;
+        self.pending.published.store(self.length, Release);
+    }
+
+    #[inline(always)]
+    pub(super) fn byte(&mut self, byte: u8) -> io::Result<()> {
+        self.room()?[0] = byte;
+        self.publish(1);
+        Ok(())
+    }
+
+    /// Empties the buffer. What cannot be written stays in it.
+    #[cold]
+    fn drain(&mut self) -> io::Result<()> {
+        let mut sent = self.pending.send(&mut self.output)?;
+        (*sent, self.length) = (0, 0);
+        self.pending.published.store(0, Relaxed);
+        Ok(())
     }
 }
 
@@ -79,12 +82,13 @@ impl<W: Write> Write for Writer<W> {
     #[inline]
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let count = self.room()?.write(bytes)?;
-        self.buffer.publish(count);
+        self.publish(count);
         Ok(count)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        Self::flush(self)
+        self.drain()?;
+        self.output.flush()
     }
 }
 
@@ -92,6 +96,34 @@ impl<W: Write> Write for Writer<W> {
 #[allow(unknown_lints, tail_expr_drop_order)]
 impl<W: Write> Drop for Writer<W> {
     fn drop(&mut self) {
-        let _ = self.buffer.drain(&mut self.output);
+        let _ = self.drain();
+    }
+}
+
+impl Pending {
+    /// As [`Self::send`] to stdout, but much faster if the writer has added nothing.
+    #[inline]
+    pub fn send_if_new(&self) -> io::Result<()> {
+        if self.published.load(Relaxed) != 0 {
+            let sent = self.send(&mut io::stdout())?;
+            // Until the writer publishes again, the next call needs no lock.
+            let _ = self.published.compare_exchange(*sent, 0, Relaxed, Relaxed);
+        }
+        Ok(())
+    }
+
+    /// Sends what waits. Nobody else can until the result is dropped.
+    pub fn send(&self, output: &mut dyn Write) -> io::Result<MutexGuard<'_, usize>> {
+        let mut sent = self.sent.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        while let Some(rest @ [_, ..]) = self.bytes.get(*sent..self.published.load(Acquire)) {
+            // SAFETY: published bytes change only after `drain`, which needs this lock.
+            match output.write(unsafe { &*(rest as *const _ as *const [u8]) }) {
+                Ok(0) => return Err(ErrorKind::WriteZero.into()),
+                Ok(count) => *sent += count,
+                Err(cause) if cause.kind() == ErrorKind::Interrupted => {}
+                Err(cause) => return Err(cause),
+            }
+        }
+        Ok(sent)
     }
 }
