@@ -20,18 +20,11 @@ pub fn is_ascii_blank(byte: u8) -> bool {
 pub fn survey(bytes: &[u8]) -> (usize, bool) {
     // Most input is ASCII, with no control character but LF.
     let feeds = count_pairs(bytes, |_, b| b == b'\n');
-    if bytes[0].is_ascii() && bytes[0] != b'\r' && count_pairs(bytes, |_, b| 32 > b as i8) == feeds
-    {
+    if bytes[0] != b'\r' && count_pairs(bytes, |_, b| 32 > b as i8) == feeds {
         return (feeds, false);
     }
-    // Each rare blank starts with one of these pairs in UTF-8, and so do some other signs.
-    let rare = count_pairs(bytes, |a, b| {
-        (a == 0xc2) & ((b == 0x85) | (b == 0xa0))
-            | (a | 1 == 0xe3) & (b | 1 == 0x81)
-            | (a == 0xe1) & (b == 0x9a)
-            | (a == 0xef) & (b == 0xbb)
-            | (b == CTRL_Z as u8)
-    });
+    // Each rare blank starts with one of these bytes, and so do some other signs.
+    let rare = count_pairs(bytes, |_, b| matches!(b, 0x1a | 0xc2 | 0xe1..=0xe3 | 0xef));
     (line_breaks(bytes), rare > 0)
 }
 
@@ -51,33 +44,24 @@ fn count_pairs(bytes: &[u8], is_it: impl Fn(u8, u8) -> bool) -> usize {
 }
 
 /// Bit `i` is set if `bytes[i]` is an ASCII blank, for the first 64 bytes.
+#[cfg(target_arch = "x86_64")]
 #[inline(always)]
 pub fn blank_mask(bytes: &[u8]) -> u64 {
-    let mut mask = 0;
-    for (index, sixteen) in bytes[..BLOCK].chunks_exact(16).enumerate() {
-        mask |= u64::from(blanks_of_sixteen(sixteen)) << (16 * index);
-    }
-    mask
-}
-
-#[cfg(target_arch = "x86_64")]
-#[inline]
-fn blanks_of_sixteen(bytes: &[u8]) -> u16 {
     use std::arch::x86_64::*;
     // SAFETY: every x86-64 processor has SSE2, and the load is of a slice of 16 bytes.
-    unsafe {
-        let text = _mm_loadu_si128(bytes[..16].as_ptr().cast());
+    bytes[..BLOCK].chunks_exact(16).rfold(0, |mask, sixteen| unsafe {
+        let text = _mm_loadu_si128(sixteen.as_ptr().cast());
         let spaces = _mm_cmpeq_epi8(text, _mm_set1_epi8(b' ' as i8));
         // The other blanks are the bytes 9 to 13. Adding 114 makes them the largest signed bytes.
         let others = _mm_cmpgt_epi8(_mm_add_epi8(text, _mm_set1_epi8(114)), _mm_set1_epi8(122));
         // This gathers one bit from each of the 16 results.
-        _mm_movemask_epi8(_mm_or_si128(spaces, others)) as u16
-    }
+        mask << 16 | _mm_movemask_epi8(_mm_or_si128(spaces, others)) as u64
+    })
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-fn blanks_of_sixteen(bytes: &[u8]) -> u16 {
-    bytes.iter().rev().fold(0, |mask, &byte| mask << 1 | u16::from(is_ascii_blank(byte)))
+pub fn blank_mask(bytes: &[u8]) -> u64 {
+    bytes[..BLOCK].iter().rfold(0, |mask, &byte| mask << 1 | u64::from(is_ascii_blank(byte)))
 }
 
 #[cfg(test)]

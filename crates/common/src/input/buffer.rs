@@ -20,7 +20,7 @@ pub struct Buffer<R> {
     bytes_arrived: usize,
     breaks_arrived: usize,
     pub is_closed: bool,
-    // From here on, all blanks are ASCII. It may be too high, which only costs time.
+    // From here on, only ASCII blanks start. It may be too high, which only costs time.
     plain_from: usize,
     pub hints: Hints,
 }
@@ -108,8 +108,7 @@ impl<R: Read> Buffer<R> {
     /// How many of the bytes that start `ahead` are known to be inside a token. It is at most 64.
     pub fn surely_not_blank(&self, ahead: usize) -> usize {
         let start = self.position + ahead;
-        // The last two bytes may be the start of a blank that has not arrived whole.
-        let known = if start < self.plain_from { 0 } else { self.end.saturating_sub(start + 2) };
+        let known = if start < self.plain_from { 0 } else { self.end - start };
         known.min(blank_mask(&self.bytes[start..]).trailing_zeros() as usize)
     }
 
@@ -165,7 +164,7 @@ impl<R: Read> Buffer<R> {
             return Err(Error::at(self.line_at(self.position), &expected, "more"));
         }
         let cause = received.err().filter(|cause| cause.kind() != ErrorKind::Interrupted);
-        cause.map_or(Ok(()), |cause| Err(Error(format!("cannot read the input: {cause}"))))
+        cause.map_or(Ok(()), |cause| Err(Error(format!("cannot read the input: {cause}").into())))
     }
 
     fn receive(&mut self) -> std::io::Result<()> {

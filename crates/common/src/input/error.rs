@@ -7,11 +7,11 @@ const EXCERPT: usize = 24;
 
 /// A refusal, which displays as one line, like `line 2: expected N from 1 to 9, found "3.0"`.
 #[derive(Debug)]
-pub struct Error(pub(super) String);
+pub struct Error(pub(super) Box<str>);
 
 impl Error {
     pub(super) fn at(line: usize, expected: &str, found: &str) -> Self {
-        Self(format!("line {line}: expected {expected}, found {found}"))
+        Self(format!("line {line}: expected {expected}, found {found}").into())
     }
 }
 

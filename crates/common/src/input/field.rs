@@ -1,7 +1,7 @@
 //! The strict calls: numbers that have a name and a range, and the end of the input.
 
 use super::batch::{chunk_length, Batch};
-use super::{Error, Reader};
+use super::{reader::LONGEST_INTEGER, Error, Reader};
 use std::io::Read;
 
 /// Fewer numbers than this are faster to read one by one than as a batch.
@@ -37,7 +37,7 @@ impl<R: Read> Reader<R> {
     pub fn number(&mut self, field: Field) -> Result<u32, Error> {
         let Field { name, min, max } = field;
         self.next_token(
-            Self::integer_length,
+            LONGEST_INTEGER,
             |buffer, token| buffer.text(token)?.parse().ok().filter(|n| (min..=max).contains(n)),
             || format!("{name} from {min} to {max}"),
         )
@@ -102,7 +102,7 @@ impl<R: Read> Reader<R> {
         self.reads_lines = false;
         if self.look_ahead()? {
             let expected = || "the end of the input".to_owned();
-            leftover = self.next_token(Self::integer_length, |_, _| None::<()>, expected).err();
+            leftover = self.next_token(LONGEST_INTEGER, |_, _| None::<()>, expected).err();
         }
         // The rest still counts towards the size limit.
         while let length @ 1.. = self.buffer.fill(1)?.len() {

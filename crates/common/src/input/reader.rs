@@ -4,8 +4,8 @@ use super::blanks::{is_blank, CTRL_Z};
 use super::{buffer::Buffer, error::found, Error};
 use std::{io::Read, ops::Range, str};
 
-/// No integer is longer than this, apart from its sign and leading zeros.
-const LONGEST_INTEGER: usize = 40;
+/// More bytes than any integer has after its leading zeros, and than any error shows.
+pub const LONGEST_INTEGER: usize = 100;
 
 /// Reads tokens that are separated by blanks, and lines, from UTF-8 or marked UTF-16.
 ///
@@ -27,9 +27,6 @@ pub struct Reader<R> {
     pub(super) reads_lines: bool,
 }
 
-/// Waits for the end of the token that starts at the position, and returns its length.
-type Measure<R> = fn(&mut Reader<R>) -> Result<usize, Error>;
-
 impl<R: Read> Reader<R> {
     /// Wraps `input`, which needs no buffer of its own.
     pub fn new(input: R) -> Self {
@@ -38,17 +35,20 @@ impl<R: Read> Reader<R> {
 
     /// Reads the next token, and lets `convert` make a value of that range of the buffer.
     /// If there is no token or no value, the error says what was `expected`.
+    ///
+    /// A token that is longer than `longest`, apart from its sign and its leading zeros, may be cut
+    /// short. So an endless number is refused at once.
     #[inline(always)]
     pub(super) fn next_token<T>(
         &mut self,
-        measure: Measure<R>,
+        longest: usize,
         convert: impl FnOnce(&mut Buffer<R>, Range<usize>) -> Option<T>,
         expected: impl Fn() -> String,
     ) -> Result<T, Error> {
         self.reads_lines = false;
         let token = match self.buffer.take_plain_token() {
             Some(token) => token,
-            None => self.careful_token(measure, &expected)?,
+            None => self.careful_token(longest, &expected)?,
         };
         convert(&mut self.buffer, token.clone()).ok_or_else(|| self.refusal(token, &expected))
     }
@@ -57,13 +57,13 @@ impl<R: Read> Reader<R> {
     #[inline(never)]
     fn careful_token(
         &mut self,
-        measure: Measure<R>,
+        longest: usize,
         expected: &dyn Fn() -> String,
     ) -> Result<Range<usize>, Error> {
         while let Some((_, width)) = self.peek(0)?.filter(|it| is_blank(it.0) && it.0 != CTRL_Z) {
             self.buffer.advance(width);
         }
-        let length = measure(self)?;
+        let length = self.token_length(longest)?;
         if length > 0 {
             return Ok(self.buffer.advance(length));
         }
@@ -73,23 +73,15 @@ impl<R: Read> Reader<R> {
         Err(self.refusal(ctrl_z, expected))
     }
 
-    pub(super) fn word_length(&mut self) -> Result<usize, Error> {
-        let mut length = 0;
-        while let Some((_, width)) = self.peek(length)?.filter(|next| !is_blank(next.0)) {
-            length += width + self.buffer.surely_not_blank(length + width);
-        }
-        Ok(length)
-    }
-
-    /// It stops where no integer is possible any more, so an endless token is refused at once.
-    pub(super) fn integer_length(&mut self) -> Result<usize, Error> {
-        let (mut length, mut significant) = (0, 0);
-        while let Some((next, width)) = self.peek(length)?.filter(|next| !is_blank(next.0)) {
-            let is_leading = next == '0' || length == 0 && matches!(next, '+' | '-');
-            significant += usize::from(significant > 0 || !is_leading);
-            length += width;
-            if significant > LONGEST_INTEGER {
-                break;
+    /// Waits for the end of the token that starts at the position.
+    fn token_length(&mut self, longest: usize) -> Result<usize, Error> {
+        let (mut length, mut leading) = (0, 0);
+        while length - leading <= longest {
+            match self.peek(length)?.filter(|next| !is_blank(next.0)) {
+                Some(('+' | '-', _)) if length == 0 => (length, leading) = (1, 1),
+                Some(('0', _)) if length == leading => (length, leading) = (length + 1, length + 1),
+                Some((_, width)) => length += width + self.buffer.surely_not_blank(length + width),
+                None => break,
             }
         }
         Ok(length)

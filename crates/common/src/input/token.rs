@@ -30,7 +30,7 @@ pub trait FromToken: Sized {
     #[inline(always)]
     fn read_token(input: &mut Reader<impl Read>) -> Result<Self, Error> {
         let convert = |buffer: &mut Buffer<_>, token| Self::from_token(&buffer.bytes()[token]);
-        input.next_token(Reader::word_length, convert, Self::expected)
+        input.next_token(usize::MAX, convert, Self::expected)
     }
 }
 
@@ -73,7 +73,7 @@ macro_rules! texts {
             #[inline(always)]
             fn read_token(input: &mut Reader<impl Read>) -> Result<Self, Error> {
                 input.next_token(
-                    Reader::word_length,
+                    usize::MAX,
                     #[inline(always)]
                     |buffer, token| buffer.text(token).and_then($convert),
                     Self::expected,

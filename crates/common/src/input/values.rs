@@ -1,6 +1,6 @@
 //! The calls that read values: single ones, tuples, arrays and lists.
 
-use super::{integer::convert, Error, FromToken, Reader};
+use super::{integer::convert, reader::LONGEST_INTEGER, Error, FromToken, Reader};
 use std::{any::type_name, io::Read, mem::size_of, str::FromStr};
 
 /// A list up to this size is allocated at once. A wrong count can reserve no more.
@@ -33,7 +33,7 @@ impl<R: Read> Reader<R> {
     #[inline(always)]
     pub fn index(&mut self) -> Result<usize, Error> {
         self.next_token(
-            Reader::integer_length,
+            LONGEST_INTEGER,
             |buffer, token| convert::<usize>(buffer, token)?.checked_sub(1),
             || "a position, counted from 1".to_owned(),
         )
@@ -42,7 +42,7 @@ impl<R: Read> Reader<R> {
     /// Reads one token as any type that has [`FromStr`]. Fails if that refuses it.
     pub fn parse<T: FromStr>(&mut self) -> Result<T, Error> {
         self.next_token(
-            Reader::word_length,
+            usize::MAX,
             |buffer, token| buffer.text(token)?.parse().ok(),
             || format!("a value of the type {}", type_name::<T>()),
         )

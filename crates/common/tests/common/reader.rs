@@ -108,9 +108,21 @@ fn the_size_limit_is_exactly_256_mib() {
 
 #[test]
 fn an_endless_word_is_refused_without_reading_on() {
-    for byte in [b'9', b'x', 0] {
-        let error = Reader::new(io::repeat(byte)).number(ANY).unwrap_err();
+    for (start, byte) in [("", b'9'), ("", b'x'), ("", 0), ("", b'+'), ("-01", b'0')] {
+        let error = Reader::new(start.as_bytes().chain(io::repeat(byte))).number(ANY).unwrap_err();
         assert!(error.to_string().ends_with("\"..."), "{error}");
+    }
+}
+
+#[test]
+fn an_error_shows_whole_characters_of_a_long_word() {
+    for (letter, count) in ["신", "😀"].into_iter().flat_map(|it| (1..60).map(move |n| (it, n)))
+    {
+        let error = Reader::new(letter.repeat(count).as_bytes()).number(ANY).unwrap_err();
+        let dots = if count > 24 { "..." } else { "" };
+        assert!(error
+            .to_string()
+            .ends_with(&format!("\"{}\"{dots}", letter.repeat(count.min(24)))));
     }
 }
 

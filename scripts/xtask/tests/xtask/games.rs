@@ -58,7 +58,7 @@ fn a_new_problem_is_judged_and_bundled_and_nothing_is_overwritten() {
     assert_contains(stdout(&project.xtask(&["new", "sum"]).success()), &advice);
     let run = project.xtask(&["judge", "sum", "-o", "Main.rs"]).success().stderr("");
     assert_contains(stdout(&run), &["1 of 1 cases passed"]);
-    assert!(project.read("Main.rs").len() < 35_000);
+    assert!(project.read("Main.rs").len() <= 32_000);
     let example = project.read("crates/sum/src/main.rs");
     assert_contains(project.read("Main.rs"), &[&example[example.find("use common").unwrap()..]]);
 
