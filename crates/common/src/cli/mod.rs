@@ -27,11 +27,12 @@ pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 fn with_output(name: &str, work: impl FnOnce(&mut Output) -> Outcome) -> ExitCode {
     let mut output = Writer::new(io::stdout());
     // A write that failed in `work` fails again in `flush`, which tells it from other errors.
-    ExitCode::from(match (work(&mut output), Write::flush(&mut output)) {
-        (Err(error), written) if written.is_ok() || !error.is::<io::Error>() => {
+    let (outcome, written) = (work(&mut output), Write::flush(&mut output));
+    ExitCode::from(match outcome {
+        Err(error) if written.is_ok() || !error.is::<io::Error>() => {
             report(name, 1, &error.to_string())
         }
-        (_, written) => written.map_or_else(|cause| write_failed(name, cause), |()| 0),
+        _ => written.map_or_else(|cause| write_failed(name, cause), |()| 0),
     })
 }
 
