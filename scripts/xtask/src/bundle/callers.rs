@@ -3,7 +3,7 @@
 //! In such a macro, `crate` and `feature = "x"` mean those of the crate that invokes it. A bundle
 //! is one crate, so they can be given only one meaning.
 
-use crate::source::tokens::{self, attributes_before, ends_with, starts_with, Kind, Place, Token};
+use crate::source::tokens::{self, attributes_before, starts_with, Kind, Place, Token};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A crate, and the name of a macro that it exports.
@@ -22,24 +22,23 @@ impl Callers {
         let names: BTreeSet<String> = callers.0.keys().map(|(_, name)| name.clone()).collect();
         // A new name for a macro counts as a call, unless nothing can call it by that name.
         let may_call = |it: &Place| {
-            (starts_with(it.rest, "_ !") && !ends_with(it.before, "std ::"))
-                || starts_with(it.rest, "_ as")
+            (it.starts("_ !") && !it.follows("std ::"))
+                || it.starts("_ as")
                 || it.argument_of.is_some()
         };
-        let called =
-            BTreeSet::from_iter(places().filter(|it| may_call(it.1)).map(|it| it.1.token().text));
+        let called = BTreeSet::from_iter(places().filter(|it| may_call(it.1)).map(|it| it.1.text));
         let is_used = |it: &Place| {
             let is_invoked = |name: &Token| called.contains(name.text) || name.kind != Kind::Word;
-            starts_with(it.rest, "_ !") || starts_with(it.rest, "_ as _") && is_invoked(&it.rest[2])
+            it.starts("_ !") || it.starts("_ as _") && is_invoked(&it.rest[2])
         };
         let uses: Vec<_> =
-            places().filter(|(_, it)| names.contains(it.token().text) && is_used(it)).collect();
+            places().filter(|(_, it)| names.contains(it.text) && is_used(it)).collect();
         // One exported macro passes its callers on to those that it invokes.
         loop {
             let before = callers.0.clone();
             for (krate, place) in &uses {
                 let found = callers.known(*krate, place);
-                let named = callers.0.iter_mut().filter(|(export, _)| place.token().is(&export.1));
+                let named = callers.0.iter_mut().filter(|(export, _)| place.is(&export.1));
                 named.for_each(|(_, callers)| callers.extend(&found));
             }
             if callers.0 == before {
@@ -61,6 +60,6 @@ impl Callers {
 
 /// The `#[macro_export]` of the definition that starts at `place`.
 pub fn export_attribute<'a>(place: &Place<'a>) -> Option<tokens::Attribute<'a>> {
-    let attributes = starts_with(place.rest, "macro_rules ! _ _").then_some(place.before)?;
+    let attributes = place.starts("macro_rules ! _ _").then_some(place.before)?;
     attributes_before(attributes).0.into_iter().find(|it| starts_with(it.content, "macro_export"))
 }

@@ -65,11 +65,11 @@ pub fn conditions<'a>(place: &Place<'a>) -> Vec<&'a [Token<'a>]> {
 }
 
 pub fn names_a_system(condition: &[Token]) -> bool {
-    places(condition).iter().any(|place| place.token().is_among(SYSTEM))
+    places(condition).iter().any(|place| place.is_among(SYSTEM))
 }
 
 /// Whether a macro's argument is a part of it, as in `#[cfg($condition)]`, and not just a value.
 pub fn is_forwarded(condition: &[Token]) -> bool {
     let is_value = |place: &Place| place.before.last().is_some_and(|last| last.is("="));
-    places(condition).iter().any(|place| place.token().kind == Kind::Variable && !is_value(place))
+    places(condition).iter().any(|place| place.kind == Kind::Variable && !is_value(place))
 }

@@ -1,7 +1,7 @@
 //! Replaces the macros that read files or the environment with what they read.
 
 use super::{cfg::split, krate::Crate};
-use crate::source::tokens::{ends_with, invocation, starts_with, Place, Token};
+use crate::source::tokens::{ends_with, invocation, Place, Token};
 use crate::source::{files, Edits, Text};
 use crate::workspace::folder_of;
 use anyhow::{bail, Context, Result};
@@ -13,12 +13,12 @@ pub const NOT_EMBEDDED: &str = "not embedded: ";
 
 /// What cannot be embedded becomes a `compile_error!`, which matters only if it is ever expanded.
 pub fn embed(text: &Text, places: &[Place], krate: &Crate, edits: &mut Edits) {
-    let definitions = places.iter().filter(|place| starts_with(place.rest, "macro_rules ! _"));
+    let definitions = places.iter().filter(|place| place.starts("macro_rules ! _"));
     let own_macros: Vec<&str> = definitions.map(|place| place.rest[2].text).collect();
     for place in places.iter().filter(|place| place.argument_of != Some("stringify")) {
         let Some((name, arguments)) = invocation(place.rest) else { continue };
         let Some(start) = start_of_std_macro(place.before, place.rest) else { continue };
-        if own_macros.contains(&name) && start == place.token().range.start {
+        if own_macros.contains(&name) && start == place.range.start {
             continue;
         }
         let file = &text.origin(start).file.path;

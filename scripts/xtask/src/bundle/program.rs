@@ -44,7 +44,7 @@ impl Program<'_> {
 
     /// Fails if the pruned `text` still names crates that wait outside.
     pub fn ensure_nothing_waits(&self, text: &Text) -> Result<(), Setback> {
-        let id = |place: Place| self.waiting.get(place.token().text).copied();
+        let id = |place: Place| self.waiting.get(place.text).copied();
         let needed = BTreeSet::from_iter(places(&parse(text)?).into_iter().filter_map(id));
         needed.is_empty().then_some(()).ok_or(Setback::Needs(needed))
     }

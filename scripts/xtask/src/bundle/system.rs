@@ -1,7 +1,7 @@
 //! Warns of code that compiles on this machine but may not on the judge's operating system.
 
 use super::{cfg::Cfgs, load, program::Program};
-use crate::source::tokens::{self, starts_with, Place};
+use crate::source::tokens::{self, Place};
 use crate::source::Text;
 use anyhow::Result;
 use cargo_platform::Cfg;
@@ -29,22 +29,22 @@ pub fn warnings(bundle: &Text, Program { crates, rustc, .. }: &Program) -> Resul
     let (judge, target) = (&rustc.judge.name, &rustc.judge.target);
     let problem = |place: &Place| {
         // With the judge's target installed, the compiler has already checked these paths.
-        if rustc.stands_in() && starts_with(place.rest, "os :: _") {
+        if rustc.stands_in() && place.starts("os :: _") {
             let named = tokens::places(&place.rest[2..3]);
             let (module, cfg) = OS_MODULES.iter().find(|(module, cfg)| {
                 let exists = rustc.judge_cfgs.iter().any(|active| active.to_string() == *cfg);
-                !exists && named.iter().any(|it| it.token().is(module))
+                !exists && named.iter().any(|it| it.is(module))
             })?;
             return Some(format!("which has no `std::os::{module}`; put it under `#[cfg({cfg})]`"));
         }
-        let origin = place.starts_extern_block().then(|| text.origin(place.token().range.start))?;
+        let origin = place.starts_extern_block().then(|| text.origin(place.range.start))?;
         (crates[origin.file.krate].is_own() && unconditional.holds(&origin))
             .then(|| "and this machine cannot check that these functions exist there".to_owned())
     };
     let tokens = tokens::parse(&text)?;
     let places = tokens::places(&tokens);
     let warnings = places.iter().filter_map(|place| {
-        let (problem, origin) = (problem(place)?, text.origin(place.token().range.start));
+        let (problem, origin) = (problem(place)?, text.origin(place.range.start));
         Some(format!("warning: {origin}: {judge} compiles for {target}, {problem}"))
     });
     Ok(warnings.collect())

@@ -1,6 +1,6 @@
 //! Which comments belong to a piece of code, and so go when it is removed.
 
-use super::tokens::{atoms, Place};
+use super::tokens::{atoms, Token};
 use std::ops::Range;
 
 pub struct Comments<'a> {
@@ -9,15 +9,15 @@ pub struct Comments<'a> {
 }
 
 impl<'a> Comments<'a> {
-    pub fn new(text: &'a str, places: &[Place]) -> Self {
-        Self { text, atoms: atoms(places) }
+    pub fn new(text: &'a str, tokens: &[Token]) -> Self {
+        Self { text, atoms: atoms(tokens) }
     }
 
     /// `code` with the comments directly above it, and the one that ends its line.
     pub fn around(&self, code: Range<usize>) -> Range<usize> {
         let (above, below) = (self.breaks_before(code.start), self.breaks_after(code.end));
         let (Some(&first), Some(&last)) = (above.first(), below.first()) else {
-            return self.alone(code);
+            return alone(self.text, code);
         };
         // A comment above a blank line is a heading, and does not belong to this code.
         let is_blank = |line: &&[usize]| self.text[line[0]..line[1]].trim().is_empty();
@@ -28,23 +28,6 @@ impl<'a> Comments<'a> {
         match blank_below {
             Some(end) if blank_above.is_some() || opens_block => start..end,
             _ => start..last,
-        }
-    }
-
-    /// `code` with its line if it has that to itself, and otherwise with the spaces behind it.
-    pub fn alone(&self, code: Range<usize>) -> Range<usize> {
-        let before = self.text[..code.start].trim_end_matches([' ', '\t']);
-        let after = self.text[code.end..].trim_start_matches([' ', '\t']);
-        let end = self.text.len() - after.len();
-        if (before.is_empty() || before.ends_with('\n')) && after.starts_with('\n') {
-            before.len()..end + 1
-        } else if before.len() < code.start
-            || before.is_empty()
-            || before.ends_with(['\n', '(', '[', '{'])
-        {
-            code.start..end
-        } else {
-            code
         }
     }
 
@@ -78,5 +61,20 @@ impl<'a> Comments<'a> {
             depth += nesting;
         }
         starts
+    }
+}
+
+/// `code` with its line if it has that to itself, and otherwise with the spaces behind it.
+pub fn alone(text: &str, code: Range<usize>) -> Range<usize> {
+    let before = text[..code.start].trim_end_matches([' ', '\t']);
+    let after = text[code.end..].trim_start_matches([' ', '\t']);
+    let end = text.len() - after.len();
+    let starts_line = before.is_empty() || before.ends_with('\n');
+    if starts_line && after.starts_with('\n') {
+        before.len()..end + 1
+    } else if starts_line || before.len() < code.start || before.ends_with(['(', '[', '{']) {
+        code.start..end
+    } else {
+        code
     }
 }

@@ -1,6 +1,6 @@
 //! Which words of a crate may be the names of other crates. In doubt, a word counts.
 
-use super::tokens::{self, ends_with, starts_with, Kind, Place};
+use super::tokens::{self, Kind, Place};
 use super::Text;
 use anyhow::Result;
 use std::collections::HashSet;
@@ -30,22 +30,22 @@ impl Mentions {
     /// Any path of a procedural macro may be written into its caller's code.
     pub fn add(&mut self, text: &Text, is_procedural: bool) -> Result<()> {
         let (tokens, mut end_of_import, mut inside_import) = (tokens::parse(text)?, 0, 0..0);
-        for place in tokens::places(&tokens).iter().filter(|it| it.token().kind == Kind::Word) {
-            let (token, word) = (place.token(), || place.token().text.replace("r#", ""));
-            if token.is("use") || token.is("crate") && ends_with(place.before, "extern") {
+        for place in tokens::places(&tokens).iter().filter(|it| it.kind == Kind::Word) {
+            let word = || place.text.replace("r#", "");
+            if place.is("use") || place.is("crate") && place.follows("extern") {
                 let import = place.rest.iter().take_while(|token| !token.is(";"));
                 end_of_import = import.last().map_or(0, |last| last.range.end);
                 // In `use std::{io, num}`, only the first word can be a crate.
-                if starts_with(place.rest, "use _ ::") && !place.rest[1].is("::") {
+                if place.starts("use _ ::") && !place.rest[1].is("::") {
                     inside_import = place.rest[2].range.end..end_of_import;
                 }
             }
-            if ends_with(place.before, "macro_rules !") || ends_with(place.before, "as") {
+            if place.follows("macro_rules !") || place.follows("as") {
                 self.macro_names.insert(word());
             }
-            if inside_import.contains(&token.range.start) || is_inside_a_path(place) {
+            if inside_import.contains(&place.range.start) || is_inside_a_path(place) {
                 continue;
-            } else if token.range.start < end_of_import || starts_with(place.rest, "_ ::") {
+            } else if place.range.start < end_of_import || place.starts("_ ::") {
                 self.in_paths.insert(word());
                 self.linked
                     .extend(matches!(place.rest, [_, _, alias, ..] if alias.is("_")).then(word));

@@ -3,8 +3,9 @@
 use super::text::Text;
 use crate::rustc::DoesNotCompile;
 use anyhow::Result;
+use itertools::chain;
 use proc_macro2::{Delimiter, LexError, TokenStream, TokenTree};
-use std::ops::Range;
+use std::ops::{Deref, Range};
 
 /// Words after which `::` starts a path, and `!` is a negation.
 const KEYWORDS: &str =
@@ -207,9 +208,22 @@ fn gather<'a>(
     }
 }
 
-impl<'a> Place<'a> {
-    pub fn token(&self) -> &'a Token<'a> {
+impl<'a> Deref for Place<'a> {
+    type Target = Token<'a>;
+
+    fn deref(&self) -> &Token<'a> {
         &self.rest[0]
+    }
+}
+
+impl<'a> Place<'a> {
+    /// Whether `pattern` starts with this token. See [`starts_with`].
+    pub fn starts(&self, pattern: &str) -> bool {
+        starts_with(self.rest, pattern)
+    }
+
+    pub fn follows(&self, pattern: &str) -> bool {
+        ends_with(self.before, pattern)
     }
 
     /// Whether it is one of `group`'s own tokens, and not inside one of them.
@@ -219,7 +233,7 @@ impl<'a> Place<'a> {
 
     /// Whether `extern { .. }` or `extern "C" { .. }` starts here.
     pub fn starts_extern_block(&self) -> bool {
-        self.token().is("extern") && self.rest.iter().take(3).any(Token::is_block)
+        self.is("extern") && self.rest.iter().take(3).any(Token::is_block)
     }
 
     pub fn is_in_macro(&self) -> bool {
@@ -228,15 +242,13 @@ impl<'a> Place<'a> {
 }
 
 /// The bytes of each token and bracket, in order. Between them lie only blanks and plain comments.
-pub fn atoms(places: &[Place]) -> Vec<Range<usize>> {
-    let mut atoms = Vec::new();
-    for token in places.iter().map(Place::token) {
-        let Range { start, end } = token.range;
+pub fn atoms(tokens: &[Token]) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    for token @ Token { range: Range { start, end }, inner, .. } in tokens {
         match token.is_group() {
-            true => atoms.extend([start..start + 1, end - 1..end]),
-            false => atoms.push(start..end),
+            true => found.extend(chain!([*start..start + 1], atoms(inner), [end - 1..*end])),
+            false => found.push(*start..*end),
         }
     }
-    atoms.sort_by_key(|atom| atom.start);
-    atoms
+    found
 }

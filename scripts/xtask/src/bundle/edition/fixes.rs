@@ -43,8 +43,8 @@ pub fn fix(text: &mut Text, lints: &[Diagnostic], hazards: &mut Vec<Hazard>) -> 
 pub fn mark_extern_blocks(text: &mut Text) -> Result<()> {
     let (tokens, mut edits) = (tokens::parse(text)?, Edits::default());
     for place in tokens::places(&tokens).iter().filter(|it| it.argument_of.is_none()) {
-        if place.starts_extern_block() && !ends_with(place.before, "unsafe") {
-            edits.insert(place.token().range.start, "unsafe ");
+        if place.starts_extern_block() && !place.follows("unsafe") {
+            edits.insert(place.range.start, "unsafe ");
         }
     }
     text.apply(edits);
@@ -70,9 +70,8 @@ fn suggested(lint: &Diagnostic) -> Option<Fix> {
 /// An `if let` as a `match`, which the compiler suggests everywhere but in a macro.
 fn as_match(lint: &Diagnostic, all: &[Place], text: &str) -> Option<Fix> {
     let within = primary_ranges(lint).next().filter(|_| code(lint) == IF_LET)?.start;
-    let starts = all.iter().filter(|place| starts_with(place.rest, "if let"));
-    let Place { before, rest, .. } =
-        starts.take_while(|it| it.token().range.start <= within).last()?;
+    let starts = all.iter().filter(|place| place.starts("if let"));
+    let Place { before, rest, .. } = starts.take_while(|it| it.range.start <= within).last()?;
     let equals = (2..rest.len()).find(|&at| rest[at].is("=") && !rest[at - 1].is("."))?;
     let body = (equals..rest.len()).find(|&at| rest[at].is_block())?;
     let otherwise = rest.get(body + 1).filter(|next| next.is("else"))?;

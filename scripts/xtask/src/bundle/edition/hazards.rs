@@ -3,7 +3,7 @@
 use super::lints::{remedy, DROP_ORDER};
 use crate::bundle::{failure::edition_gap, program::Program};
 use crate::rustc::{code, english, primary_ranges, trail, SOURCE_FILE};
-use crate::source::tokens::{self, attributes_before, starts_with, Place, Token};
+use crate::source::tokens::{self, attributes_before, Place, Token};
 use crate::source::{Origin, Text};
 use anyhow::Result;
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
@@ -23,7 +23,7 @@ impl Hazard {
     pub fn new(lint: &Diagnostic, text: &Text, places: &[Place]) -> Option<Self> {
         // The order shows if a destructor is the program's own, or if two of them flush output.
         let flushes = |span: &&DiagnosticSpan| {
-            let is_here = |it: &Place| trail(span).any(|at| at.contains(&it.token().range.start));
+            let is_here = |it: &Place| trail(span).any(|at| at.contains(&it.range.start));
             span.file_name.ends_with("bufwriter.rs")
                 || places.iter().any(|it| is_here(it) && only_flushes(it))
         };
@@ -55,7 +55,7 @@ fn only_flushes(Place { before, .. }: &Place) -> bool {
         .rposition(|it| it.is("impl") || it.is_block())
         .filter(|&at| before[at].is("impl"));
     let attributes = attributes_before(&before[..start.unwrap_or(0)]).0;
-    attributes.iter().flat_map(|it| tokens::places(it.content)).any(|it| it.token().is(DROP_ORDER))
+    attributes.iter().flat_map(|it| tokens::places(it.content)).any(|it| it.is(DROP_ORDER))
 }
 
 /// In `f({ Loud.get() })`, edition 2024 drops `Loud` before the call. The lint is silent, because it
@@ -63,15 +63,14 @@ fn only_flushes(Place { before, .. }: &Place) -> bool {
 pub fn lone_temporaries(text: &Text, program: &Program) -> Result<Vec<Hazard>> {
     let tokens = if program.rustc.edition >= E2024 { tokens::parse(text)? } else { Vec::new() };
     let all = tokens::places(&tokens);
-    let drops = all.iter().filter(|it| starts_with(it.rest, "Drop for _") && !only_flushes(it));
+    let drops = all.iter().filter(|it| it.starts("Drop for _") && !only_flushes(it));
     let loud = Vec::from_iter(drops.map(|it| it.rest[2].text));
     let is_value = |name: &Token| {
-        let mut calls =
-            all.iter().filter(|it| it.token().is(name.text) && starts_with(it.rest, "_ !"));
+        let mut calls = all.iter().filter(|it| it.is(name.text) && it.starts("_ !"));
         calls.any(|call| call.rest.get(3).is_none_or(|next| !next.is(";")))
     };
     let is_hazard = |place: &&Place| {
-        let Token { range, inner, .. } = place.token();
+        let Token { range, inner, .. } = &place.rest[0];
         let before = text[..range.start].trim_end();
         let is_operand = before.ends_with(['(', '[', ','])
             || before.ends_with('{') && place.definition.is_some_and(is_value);
@@ -81,10 +80,10 @@ pub fn lone_temporaries(text: &Text, program: &Program) -> Result<Vec<Hazard>> {
             && made.any(|it| it.is("."))
             && program.crates[text.crate_at(range.start)].target.edition < E2024
     };
-    let blocks = all.iter().filter(|it| it.token().is_block());
+    let blocks = all.iter().filter(|it| it.is_block());
     Ok(blocks
         .filter(is_hazard)
-        .map(|it| Hazard::unchecked(text.origin(it.token().range.start), false))
+        .map(|it| Hazard::unchecked(text.origin(it.range.start), false))
         .collect())
 }
 
@@ -93,13 +92,11 @@ pub fn refuse(hazards: &[Hazard], text: &Text, program: &Program) -> Result<()> 
     let Program { crates, rustc, .. } = program;
     let tokens = if hazards.is_empty() { Vec::new() } else { tokens::parse(text)? };
     let places = tokens::places(&tokens);
-    let own = places.iter().filter(|it| crates[text.crate_at(it.token().range.start)].is_own());
-    let has_own_drop = own.clone().any(|it| starts_with(it.rest, "Drop for") && !only_flushes(it));
+    let own = places.iter().filter(|it| crates[text.crate_at(it.range.start)].is_own());
+    let has_own_drop = own.clone().any(|it| it.starts("Drop for") && !only_flushes(it));
     let hides_a_type = |it: &Place| {
-        let is_bound =
-            [": Write", "+ Write", "impl Write"].iter().any(|bound| starts_with(it.rest, bound));
-        starts_with(it.rest, "- > impl")
-            || is_bound && crates[text.crate_at(it.token().range.start)].is_home
+        let is_bound = [": Write", "+ Write", "impl Write"].iter().any(|bound| it.starts(bound));
+        it.starts("- > impl") || is_bound && crates[text.crate_at(it.range.start)].is_home
     };
     let hides_a_writer = text.contains("Writer") && own.clone().any(hides_a_type);
     let matters = |it: &&Hazard| {

@@ -4,7 +4,7 @@
 use super::lints::{meaning_lints, remedy};
 use super::{fixes::fix, hazards::Hazard, MAX_ROUNDS};
 use crate::bundle::{link::EXPORT, program::Program};
-use crate::source::tokens::{self, ends_with, starts_with};
+use crate::source::tokens::{self};
 use crate::{rustc::primary_ranges, source::Text};
 use anyhow::Result;
 use cargo_metadata::Edition::{E2018, E2021};
@@ -31,15 +31,15 @@ pub fn move_up(text: &mut Text, program: &Program, found: &mut Vec<Hazard>) -> R
         let has_boxes = text.contains("boxed") || text.contains("Box<[");
         let changes_calls = old < E2021 || has_boxes;
         for place in tokens::places(&tokens::parse(text)?) {
-            let (token, Some(name)) = (place.token(), place.definition) else { continue };
-            let is_call = ends_with(place.before, ".") && token.is_among("into_iter try_into");
+            let Some(name) = place.definition else { continue };
+            let is_call = place.follows(".") && place.is_among("into_iter try_into");
             // In a block, a closure or an `if let`, values may be dropped at another time.
-            let is_block = token.is_block() && !ends_with(place.before, "= >");
-            let drops = is_block || token.is("|") || starts_with(place.rest, "if let");
-            let is_old = edition_at(text, token.range.start) == old;
+            let is_block = place.is_block() && !place.follows("= >");
+            let drops = is_block || place.is("|") || place.starts("if let");
+            let is_old = edition_at(text, place.range.start) == old;
             let is_exported = || text.contains(&format!("{EXPORT}{} ", name.text));
             if is_old && (drops || is_call && changes_calls) && is_exported() {
-                found.push(Hazard::unchecked(text.origin(token.range.start), drops));
+                found.push(Hazard::unchecked(text.origin(place.range.start), drops));
             }
         }
     }

@@ -27,11 +27,10 @@ pub fn has_hook(crates: &[&Crate]) -> bool {
         let mut texts = crates.iter().flat_map(|krate| texts_with(words, krate));
         texts.any(|text| tokens::parse(&text).is_ok_and(|it| tokens::places(&it).iter().any(is_it)))
     };
-    let is_invoked =
-        |name: &str| any_place(&[name], &|it| tokens::starts_with(it.rest, &format!("{name} !")));
+    let is_invoked = |name: &str| any_place(&[name], &|it| it.starts(&format!("{name} !")));
     any_place(&HOOKS, &|place| {
         let words = attribute(place.rest).map_or(Vec::new(), |it| tokens::places(it.content));
-        words.iter().any(|it| HOOKS.contains(&it.token().text))
+        words.iter().any(|it| HOOKS.contains(&it.text))
             && place.definition.is_none_or(|name| is_invoked(name.text))
     })
 }

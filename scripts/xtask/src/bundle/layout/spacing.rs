@@ -1,6 +1,6 @@
 //! Shrinks the gaps between tokens. No token changes, and tokens that touched still do.
 
-use crate::source::tokens::{self, invocation, Kind};
+use crate::source::tokens::{self, invocation};
 use crate::source::{Edits, Text};
 use anyhow::Result;
 use std::ops::Range;
@@ -25,10 +25,8 @@ pub enum Spacing {
 /// `spacings` has an entry for each crate.
 pub fn respace(text: &Text, spacings: &[Spacing]) -> Result<Edits> {
     let tokens = tokens::parse(text)?;
-    let mut places = tokens::places(&tokens);
+    let places = tokens::places(&tokens);
     let spacing_at = |offset: usize| spacings[text.crate_at(offset)];
-    // To a macro, a doc comment is an attribute like any other.
-    places.retain(|place| place.token().kind != Kind::DocComment || place.argument_of.is_some());
     // `stringify!` shows whether there was a gap, so in a macro's arguments none closes.
     let calls = places.iter().filter(|place| place.argument_of.is_none());
     let arguments: Vec<&Range<usize>> =
@@ -39,7 +37,11 @@ pub fn respace(text: &Text, spacings: &[Spacing]) -> Result<Edits> {
     };
 
     let (mut edits, mut last, mut width) = (Edits::default(), 0..0, 0);
-    for next in tokens::atoms(&places) {
+    // To a macro, a doc comment is an attribute like any other.
+    let is_comment = |it: &Range<usize>| it.len() > 1 && text[it.clone()].starts_with('/');
+    for next in
+        tokens::atoms(&tokens).into_iter().filter(|it| !is_comment(it) || is_argument(it.start))
+    {
         let (before, gap, after) = (&text[last.clone()], last.end..next.start, &text[next.clone()]);
         width += before.len();
         let spacing = spacing_at(next.start);

@@ -4,7 +4,7 @@
 //! dependencies above the function's own module. Under Cargo they stay below it.
 
 use super::names::Names;
-use crate::source::tokens::{self, ends_with, starts_with, Place, Token};
+use crate::source::tokens::{self, Place, Token};
 use crate::source::Text;
 use anyhow::{bail, Result};
 use std::collections::HashSet;
@@ -13,21 +13,21 @@ use std::collections::HashSet;
 /// that some crate also gives to a module or a type.
 pub fn refuse(index: usize, all: &[Vec<Place>], text: &Text, names: &Names) -> Result<()> {
     let places = &all[index];
-    let modules = places.iter().filter(|place| starts_with(place.rest, "mod _ _"));
+    let modules = places.iter().filter(|place| place.starts("mod _ _"));
     let bodies =
         modules.map(|module| &module.rest[2].inner[..]).chain(places.first().map(|it| it.rest));
     let bodies: HashSet<_> = bodies.map(<[Token]>::as_ptr).collect();
     let is_in_function = |it: &&Place| !bodies.contains(&it.before.as_ptr());
     for import in places.iter().filter(is_in_function).filter(|it| is_outer_glob(it)) {
         let block = [tokens::places(import.before), tokens::places(import.rest)].concat();
-        let starts_path = |it: &&Place| starts_with(it.rest, "_ ::") && !ends_with(it.before, "::");
+        let starts_path = |it: &&Place| it.starts("_ ::") && !it.follows("::");
         let paths = block.iter().filter(starts_path);
-        let mut used = paths.map(|it| it.token().text).filter(|name| names.is_crate(index, name));
+        let mut used = paths.map(|it| it.text).filter(|name| names.is_crate(index, name));
         if let Some(name) = used.find(|name| all.iter().any(|places| declares(places, name))) {
             bail!(
                 "{}: behind this import, `{name}` would mean the dependency, though something else has \
                  that name too; import what you need by name, or move the import out of the function",
-                text.origin(import.token().range.start)
+                text.origin(import.range.start)
             );
         }
     }
@@ -43,10 +43,10 @@ fn is_outer_glob(place: &Place) -> bool {
 
 /// Whether `name` may be bound here: as an item, an import or a type parameter.
 fn declares(places: &[Place], name: &str) -> bool {
-    places.iter().filter(|place| place.token().is(name)).any(|place| {
+    places.iter().filter(|place| place.is(name)).any(|place| {
         let next = place.rest.get(1).map_or("", |it| it.text);
         let is_used = next == "::" || next == "!" || next.starts_with('(');
         let others = [".", "let", "mut", "extern crate", "extern crate _ as"];
-        !is_used && !others.iter().any(|before| ends_with(place.before, before))
+        !is_used && !others.iter().any(|before| place.follows(before))
     })
 }

@@ -102,8 +102,8 @@ fn repairs(compilation: &Compilation, text: &Text, names: &Names, rustc: &Rustc)
     }
     if !of_macros.is_empty() {
         // In one crate, `pub(crate)` reaches as far as `pub`.
-        let exports = places.iter().filter(|place| starts_with(place.rest, "pub use"));
-        exports.for_each(|export| edits.insert(export.token().range.end, "(crate)"));
+        let exports = places.iter().filter(|place| place.starts("pub use"));
+        exports.for_each(|export| edits.insert(export.range.end, "(crate)"));
     }
     Ok(edits)
 }

@@ -4,7 +4,7 @@
 //! each enclosing module hands that up to the library's root.
 
 use crate::bundle::callers::export_attribute;
-use crate::source::tokens::{self, attributes_before, ends_with, extent, invocation, starts_with};
+use crate::source::tokens::{self, attributes_before, extent, invocation, starts_with};
 use crate::source::tokens::{Place, Token};
 use crate::source::{Edits, Text};
 
@@ -49,8 +49,8 @@ pub fn export(tokens: &[Token], text: &Text, root: &str, edits: &mut Edits) {
                 // `$name:ident !` in a pattern is no call.
                 let is_call = invocation(inner.rest)
                     .is_some_and(|(name, _)| name != "ident" && !name.starts_with('$'));
-                if is_call && !ends_with(inner.before, "::") {
-                    edits.insert(inner.token().range.start, format!("${root}::"));
+                if is_call && !inner.follows("::") {
+                    edits.insert(inner.range.start, format!("${root}::"));
                 }
             }
         }

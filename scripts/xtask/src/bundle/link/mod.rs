@@ -21,9 +21,10 @@ mod paths;
 
 use super::{callers::Callers, krate::Crate};
 use crate::source::tokens::{self, attribute, extent, starts_with, Kind, Token};
-use crate::source::{comments::Comments, Edits, Text};
+use crate::source::{comments::alone, Edits, Text};
 use anyhow::{Context, Result};
 pub use clashes::{check, flags, repair_clashes};
+use itertools::Itertools;
 pub use macros::EXPORT;
 pub use names::Names;
 pub use order::put_binary_first;
@@ -38,44 +39,41 @@ pub fn link(texts: &[Text], crates: &[Crate], callers: &Callers) -> Result<(Text
     let names = Names::new(crates, &all_places);
     let (mut edited, mut recursion_limit) = (Vec::new(), None);
     for (index, (text, tokens)) in texts.iter().zip(&trees).enumerate() {
-        let places = &all_places[index];
         let mut edits = Edits::default();
-        let comments = Comments::new(text, places);
-        recursion_limit =
-            recursion_limit.max(root_attributes(tokens, index > 0, &comments, &mut edits));
+        recursion_limit = recursion_limit.max(root_attributes(text, tokens, &mut edits));
         if index > 0 {
             macros::export(tokens, text, &names.root(index), &mut edits);
         }
         let paths = paths::Paths { index, text, names: &names, callers };
         capture::refuse(index, &all_places, text, &names)
-            .and_then(|()| paths.relocate(places, &mut edits))
+            .and_then(|()| paths.relocate(&all_places[index], &mut edits))
             .with_context(|| crates[index].culprit())?;
         edited.push(text.edited(edits));
     }
 
-    let (program, mut edits) = (edited[0].clone(), Edits::default());
+    let (program, mut edits) = (&edited[0], Edits::default());
     if let Some(limit) = recursion_limit {
         edits.insert(0, format!("#![recursion_limit = \"{limit}\"]\n"));
     }
     if names.has_wrapper {
         // They come first, where no macro of the binary is in scope, until `order` has looked.
-        let start = end_of_inner_attributes(&tokens::parse(&program)?);
-        edits.splice(start..start, libraries(edited, crates, &names));
+        let start = end_of_inner_attributes(&tokens::parse(program)?);
+        edits.splice(start..start, libraries(&edited, crates, &names));
     }
     Ok((program.edited(edits), names))
 }
 
 /// The module that holds all libraries, the user's own first.
-fn libraries(texts: Vec<Text>, crates: &[Crate], names: &Names) -> Text {
+fn libraries(texts: &[Text], crates: &[Crate], names: &Names) -> Text {
     let origin = texts[0].origin(0);
     let alloc = if names.uses_alloc { "\npub extern crate alloc;\n" } else { "" };
     let mut all = Text::at(origin.clone(), format!("\nmod {} {{{alloc}", names.wrapper));
-    let mut texts: Vec<_> = texts.into_iter().enumerate().collect();
     // Dependencies come before their users. In the other order, a chain of re-exports takes rustc
     // a time that is exponential in its length.
     let is_apart = |index: usize| crates[index].package.id != crates[0].package.id;
-    texts.sort_by_key(|&(index, _)| (!crates[index].is_own(), is_apart(index), Reverse(index)));
-    for (index, text) in texts {
+    let rank =
+        |&(index, _): &(usize, _)| (!crates[index].is_own(), is_apart(index), Reverse(index));
+    for (index, text) in texts.iter().enumerate().sorted_by_key(rank) {
         // Cargo, too, silences the warnings of other people's crates. The user's own library
         // may have code that only other binaries use.
         let allow = if crates[index].is_own() { "#[allow(unused)]" } else { "#[allow(warnings)]" };
@@ -92,13 +90,8 @@ fn libraries(texts: Vec<Text>, crates: &[Crate], names: &Names) -> Text {
 }
 
 /// Removes what cannot stay on a crate's root, and returns its recursion limit.
-fn root_attributes(
-    tokens: &[Token],
-    is_library: bool,
-    comments: &Comments,
-    edits: &mut Edits,
-) -> Option<u32> {
-    let mut limit = None;
+fn root_attributes(text: &Text, tokens: &[Token], edits: &mut Edits) -> Option<u32> {
+    let (mut limit, is_library) = (None, text.crate_at(0) > 0);
     let attributes = (0..tokens.len()).filter_map(|at| attribute(&tokens[at..]));
     for found in attributes.filter(|it| it.is_inner && !starts_with(it.content, "doc =")) {
         match found.content {
@@ -108,7 +101,7 @@ fn root_attributes(
             [name, ..] if name.is("no_std") || is_library && name.is_among(ROOT_ONLY) => {}
             _ => continue,
         }
-        edits.remove(comments.alone(extent(found.tokens)));
+        edits.remove(alone(text, extent(found.tokens)));
     }
     limit
 }

@@ -1,9 +1,7 @@
 //! What the new modules are called, and what each crate's glob brings into scope.
 
 use super::macros::{self, is_like_an_attribute, STD_MACROS};
-use crate::source::tokens::{
-    self, attributes_before, ends_with, starts_with, Attribute, Place, Token,
-};
+use crate::source::tokens::{self, attributes_before, starts_with, Attribute, Place, Token};
 use crate::{bundle::krate::Crate, settings::SuppliedCrate};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -37,7 +35,7 @@ pub struct Names {
 impl Names {
     pub fn new(crates: &[Crate], places: &[Vec<Place>]) -> Self {
         // The only new name at the root must differ from every name in the program.
-        let words = places.iter().flatten().map(|place| place.token().text);
+        let words = places.iter().flatten().map(|place| place.text);
         let words = words.filter(|word| word.starts_with("crates"));
         let wrapper = unique("crates", &mut words.map(str::to_owned).collect());
         let mut taken = BTreeSet::from(["alloc".to_owned()]);
@@ -130,7 +128,7 @@ impl Names {
                 |name: &str| list.is_none_or(|it| it.inner.iter().any(|it| it.is(name)));
             let mut offered = Vec::from_iter(used.into_iter().flat_map(|&used| exports(used)));
             overrides.extend(offered.iter().map(|it| it.0.clone()).filter(|it| is_listed(it)));
-            let hands_on = |of: usize| all[of].iter().any(|it| it.token().is("use"));
+            let hands_on = |of: usize| all[of].iter().any(|it| it.is("use"));
             let source = match used {
                 Some(&used) => hands_on(used).then(|| format!("super::{}", self.modules[used])),
                 None => krate.supplied.get(name).map(|it| format!("::{}", it.library())),
@@ -147,14 +145,11 @@ impl Names {
             macros.extend(offered.into_iter().filter(|it| is_listed(&it.0)));
         }
         // A definition at the root hides an imported macro from there on, and would clash with a glob.
-        let defines = |it: &Place| it.is_directly_in(root) && ends_with(it.before, "macro_rules !");
-        macros
-            .retain(|(name, _)| !places.iter().find(|it| it.token().is(name)).is_some_and(defines));
+        let defines = |it: &Place| it.is_directly_in(root) && it.follows("macro_rules !");
+        macros.retain(|(name, _)| !places.iter().find(|it| it.is(name)).is_some_and(defines));
         self.crates.push(names);
         // An import could clash with any other use of the name. `clashes` repairs what is left.
-        let is_only_called = |name: &str| {
-            places.iter().all(|it| !it.token().is(name) || starts_with(it.rest, "_ !"))
-        };
+        let is_only_called = |name: &str| places.iter().all(|it| !it.is(name) || it.starts("_ !"));
         overrides.retain(|name| STD_MACROS.split(' ').any(|it| it == name) && is_only_called(name));
         self.overrides.push(BTreeSet::from_iter(overrides));
         let import = |(name, path): (String, String)| (name, format!("{MACRO_IMPORT}{path};"));
@@ -169,7 +164,7 @@ fn may_import(root: &[Token], name: &str) -> bool {
     let imports = rests.clone().filter(|rest| rest[0].is("use"));
     let mut words =
         imports.flat_map(|it| tokens::places(it.split(|it| it.is(";")).next().unwrap_or(it)));
-    words.any(|it| it.token().is(name) || it.token().is("*"))
+    words.any(|it| it.is(name) || it.is("*"))
         || rests.into_iter().any(|it| tokens::invocation(it).is_some())
 }
 

@@ -4,7 +4,7 @@
 //! binary if one of its macros could take the place of a macro that they invoke.
 
 use super::{macros::STD_MACROS, names::Names};
-use crate::source::tokens::{self, ends_with, extent, starts_with, Kind, Place};
+use crate::source::tokens::{self, extent, starts_with, Kind, Place};
 use crate::{bundle::krate::Crate, source::Edits, source::Text};
 use anyhow::Result;
 use std::collections::HashSet;
@@ -15,13 +15,13 @@ pub fn put_binary_first(text: &Text, names: &Names, crates: &[Crate]) -> Result<
         return Ok(text.clone());
     };
     let (places, module) = (tokens::places(&tokens), extent(&tokens[at..at + 3]));
-    let is_library = |place: &Place| module.contains(&place.token().range.start);
+    let is_library = |place: &Place| module.contains(&place.range.start);
     let defined = names_at(&places, &|place| {
-        ends_with(place.before, "macro_rules !") && (!is_library(place) || place.is_in_macro())
+        place.follows("macro_rules !") && (!is_library(place) || place.is_in_macro())
     });
     let mut invoked = names_at(&Vec::from_iter(places.iter().copied().filter(is_library)), &|it| {
-        tokens::invocation(it.rest).is_some() && !ends_with(it.before, "::")
-            || ends_with(it.before, "use") && starts_with(it.rest, "_ as")
+        tokens::invocation(it.rest).is_some() && !it.follows("::")
+            || it.follows("use") && it.starts("_ as")
     });
     // The text of the judge's macros is not known.
     if crates[1..].iter().flat_map(|it| it.supplied.values()).any(|it| it.outside.is_none()) {
@@ -37,9 +37,8 @@ pub fn put_binary_first(text: &Text, names: &Names, crates: &[Crate]) -> Result<
 
 /// The words where `is_it`. If one is a macro's variable, any argument of a macro may be its value.
 fn names_at<'a>(places: &[Place<'a>], is_it: &dyn Fn(&Place) -> bool) -> HashSet<&'a str> {
-    let is_open = places.iter().any(|it| it.token().kind == Kind::Variable && is_it(it));
-    let is_value = |it: &Place| is_open && it.argument_of.is_some() && !starts_with(it.rest, "_ !");
-    let found =
-        places.iter().filter(|it| it.token().kind == Kind::Word && (is_it(it) || is_value(it)));
-    found.map(|place| place.token().text.trim_start_matches("r#")).collect()
+    let is_open = places.iter().any(|it| it.kind == Kind::Variable && is_it(it));
+    let is_value = |it: &Place| is_open && it.argument_of.is_some() && !it.starts("_ !");
+    let found = places.iter().filter(|it| it.kind == Kind::Word && (is_it(it) || is_value(it)));
+    found.map(|place| place.text.trim_start_matches("r#")).collect()
 }

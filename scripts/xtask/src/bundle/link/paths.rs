@@ -3,7 +3,7 @@
 
 use super::names::{macro_use, Names};
 use crate::bundle::{callers::Callers, cfg::split};
-use crate::source::tokens::{self, ends_with, extent, starts_with, Place, Token};
+use crate::source::tokens::{self, extent, starts_with, Place, Token};
 use crate::source::{Edits, Text};
 use anyhow::{ensure, Result};
 
@@ -24,7 +24,7 @@ impl Paths<'_> {
             names.deps_module(user).map(|_| import("*") + &overrides.collect::<String>())
         };
         let is_exported_by_root =
-            |it: &Place| it.is_directly_in(places[0].rest) && ends_with(it.before, "pub use");
+            |it: &Place| it.is_directly_in(places[0].rest) && it.follows("pub use");
         for place in places.iter().filter(|place| place.argument_of != Some("stringify")) {
             match place.rest {
                 [keyword, scope, ..]
@@ -36,7 +36,7 @@ impl Paths<'_> {
                         edits.replace(scope.range.clone(), format!("(in {root})"));
                     }
                 }
-                [keyword, ..] if keyword.is("crate") && !ends_with(place.before, "extern") => {
+                [keyword, ..] if keyword.is("crate") && !place.follows("extern") => {
                     if let Some(root) = self.callers_root(place)? {
                         edits.replace(keyword.range.clone(), root);
                     }
@@ -94,7 +94,7 @@ impl Paths<'_> {
             callers.len() == 1,
             "{}: several crates invoke this macro, and `crate` means another in each; \
              write `$crate`, or pass the path as an argument",
-            self.text.origin(place.token().range.start)
+            self.text.origin(place.range.start)
         );
         Ok(callers.first().filter(|&&caller| caller > 0).map(|&caller| self.names.root(caller)))
     }
@@ -130,9 +130,9 @@ impl Paths<'_> {
     /// In a macro's arguments and patterns every token may count, so none is added without need.
     fn may_need_glob(&self, module: &Place) -> bool {
         let is_imported = |inner: &Place| {
-            let name = inner.token().text;
+            let name = inner.text;
             let may_be_macro =
-                !self.names.macro_sources[self.index].is_empty() && starts_with(inner.rest, "_ !");
+                !self.names.macro_sources[self.index].is_empty() && inner.starts("_ !");
             may_be_macro
                 || self.names.is_crate(self.index, name)
                 || self.names.is_macro(self.index, name)
@@ -146,9 +146,7 @@ impl Paths<'_> {
 fn starts_path(place: &Place) -> bool {
     match place.before.last() {
         // `Vec::<T>::name()` and `a > ::name::f()`: an associated item has no path below it.
-        Some(last) if last.is(">") => {
-            starts_with(place.rest, ":: _ ::") && !starts_with(place.rest, ":: _ :: <")
-        }
+        Some(last) if last.is(">") => place.starts(":: _ ::") && !place.starts(":: _ :: <"),
         last => !last.is_some_and(|last| last.is_name()),
     }
 }

@@ -6,7 +6,7 @@ use crate::bundle::cfg::{split, Cfgs};
 use crate::bundle::krate::Crate;
 use crate::source::tokens::{self, attribute, attributes_before, extent, starts_with};
 use crate::source::tokens::{Attribute, Kind, Place, Token};
-use crate::source::{comments::Comments, Edits, Text};
+use crate::source::{comments::alone, comments::Comments, Edits, Text};
 use anyhow::Result;
 use std::{cell::LazyCell, ops::Range};
 
@@ -16,12 +16,11 @@ const FOR_READERS: &str = "doc allow expect must_use deprecated rustfmt clippy d
 
 pub fn evaluate(text: &Text, cfgs: Cfgs, krate: &Crate) -> Result<Edits> {
     let tokens = tokens::parse(text)?;
-    let places = tokens::places(&tokens);
-    let (comments, extents) = (Comments::new(text, &places), LazyCell::new(|| Extents::new(text)));
+    let (comments, extents) = (Comments::new(text, &tokens), LazyCell::new(|| Extents::new(text)));
     let mut edits = Edits::default();
-    for place in places.iter().filter(|place| place.argument_of.is_none()) {
-        if place.token().kind == Kind::DocComment && !krate.is_home {
-            edits.remove(comments.alone(place.token().range.clone()));
+    for place in tokens::places(&tokens).iter().filter(|place| place.argument_of.is_none()) {
+        if place.kind == Kind::DocComment && !krate.is_home {
+            edits.remove(alone(text, place.range.clone()));
         }
         let Some(attribute) = attribute(place.rest) else { continue };
         let range = extent(attribute.tokens);
@@ -42,7 +41,7 @@ pub fn evaluate(text: &Text, cfgs: Cfgs, krate: &Crate) -> Result<Edits> {
             _ => format!("{start}[{}]", &text[extent(content)]),
         };
         match applied[..] {
-            [] => edits.remove(comments.alone(range)),
+            [] => edits.remove(alone(text, range)),
             [same] if std::ptr::eq(same, attribute.content) && !starts_with(same, "expect") => {}
             _ => edits.replace(range, applied.iter().map(write).collect::<Vec<_>>().join(" ")),
         }
@@ -86,7 +85,7 @@ fn owner(place: &Place, attribute: &Attribute, extents: &Extents) -> Option<Rang
         let rest = &place.rest[attribute.tokens.len()..];
         return (!rest.is_empty()).then(|| extent(rest));
     }
-    let first = place.before.get(attributes_before(place.before).1).unwrap_or(place.token());
+    let first = place.before.get(attributes_before(place.before).1).unwrap_or(place);
     let end = *extents.0.get(&first.range.start)?;
     let comma = place.rest.iter().find(|next| next.range.start >= end).filter(|next| next.is(","));
     Some(first.range.start..comma.map_or(end, |comma| comma.range.end))

@@ -16,7 +16,7 @@ pub fn expand(rules: &Text, mut call: Text) -> Result<Option<Text>> {
     // A doc comment would match `#[$attribute:meta]`. It is simpler to leave it out.
     let (mut edits, tokens) = (Edits::default(), tokens::parse(&call)?);
     let places = tokens::places(&tokens);
-    let comments = places.iter().map(|it| it.token()).filter(|it| it.kind == Kind::DocComment);
+    let comments = places.iter().filter(|it| it.kind == Kind::DocComment);
     comments.for_each(|comment| edits.remove(comment.range.clone()));
     call.apply(edits);
 
@@ -162,7 +162,7 @@ impl Transcriber<'_> {
     /// Whether a variable in `group` matched something in this turn.
     fn has_turn(&self, group: &Token, turn: &[usize]) -> bool {
         let places = tokens::places(&group.inner);
-        let is_used = |name: &str| places.iter().any(|place| place.token().is(name));
+        let is_used = |name: &str| places.iter().any(|place| place.is(name));
         self.bindings.keys().any(|(name, turns)| turns.starts_with(turn) && is_used(name))
     }
 }

@@ -8,14 +8,15 @@ mod extents;
 use super::embed::{fixed_string, start_of_std_macro};
 use super::{cfg::Cfgs, krate::Crate};
 use crate::rustc::{DoesNotCompile, Rustc};
-use crate::source::comments::Comments;
 use crate::source::tokens::{self, attributes_before, ends_with, extent, invocation, starts_with};
-use crate::source::{tokens::Token, Edits, Text};
+use crate::source::{comments::alone, tokens::Token, Edits, Text};
 use crate::workspace::{folder_of, shown};
 use anyhow::{bail, ensure, Context, Result};
 pub use attributes::evaluate as evaluate_attributes;
+use itertools::Itertools;
 use std::path::{Path, PathBuf};
 use std::{cell::RefCell, collections::HashMap};
+use syn::{Expr, File};
 
 /// Deeper than any real crate nests its files and macros: a file that includes itself ends here.
 const MAX_DEPTH: usize = 256;
@@ -55,7 +56,6 @@ struct Scope {
 struct Filling<'a> {
     loader: Loader<'a>,
     text: &'a Text,
-    comments: Comments<'a>,
     edits: Edits,
 }
 
@@ -72,11 +72,9 @@ impl Loader<'_> {
         cfg_if::keep_active_branches(&mut text, self.cfgs, self.krate)?;
         text.apply(attributes::evaluate(&text, self.cfgs, self.krate)?);
 
-        let tokens = tokens::parse(&text)?;
-        let comments = Comments::new(&text, &tokens::places(&tokens));
         let loader = Self { depth: self.depth + 1, ..self };
-        let mut filling = Filling { loader, text: &text, comments, edits: Edits::default() };
-        filling.visit(&tokens, scope)?;
+        let mut filling = Filling { loader, text: &text, edits: Edits::default() };
+        filling.visit(&tokens::parse(&text)?, scope)?;
         Ok(text.edited(filling.edits))
     }
 }
@@ -106,7 +104,7 @@ impl Filling<'_> {
         if starts_with(rest, "macro_rules ! _ _") {
             let mut declarers = declarers.borrow_mut();
             let declares = |it: &tokens::Place| {
-                starts_with(it.rest, "mod _ ;") && it.rest[1].text.starts_with('$')
+                it.starts("mod _ ;") && it.rest[1].text.starts_with('$')
                     || invocation(it.rest).is_some_and(|(name, _)| declarers.contains_key(name))
             };
             let rules =
@@ -134,7 +132,7 @@ impl Filling<'_> {
         let mut explicit = None;
         if let Some(path) = attributes.iter().find(|found| starts_with(found.content, "path = _")) {
             explicit = fixed_string(&path.content[2..], self.loader.krate).ok();
-            self.edits.remove(self.comments.alone(extent(path.tokens)));
+            self.edits.remove(alone(self.text, extent(path.tokens)));
         }
         let explicit = explicit.map(|path| scope.path_base.join(path));
         if body.is_block() {
@@ -164,8 +162,7 @@ impl Filling<'_> {
             None if may_be_inactive => {}
             None => {
                 let origin = self.text.origin(item[0].range.start);
-                let paths: Vec<_> = choices.iter().map(|(path, _)| shown(path)).collect();
-                let paths = paths.join(" or ");
+                let paths = choices.iter().map(|(path, _)| shown(path)).join(" or ");
                 bail!(DoesNotCompile(format!("{origin}: module `{name}` has no file {paths}")));
             }
         }
@@ -179,8 +176,7 @@ impl Filling<'_> {
         let path = fixed_string(&arguments.inner, self.loader.krate).map(|path| folder.join(path));
         let Some(path) = path.ok().filter(|path| path.is_file()) else { return Ok(()) };
         let file = self.loader.file(&path, folder_of(&path))?;
-        if syn::parse_str::<syn::Expr>(&file).is_ok() && syn::parse_str::<syn::File>(&file).is_err()
-        {
+        if syn::parse_str::<Expr>(&file).is_ok() && syn::parse_str::<File>(&file).is_err() {
             self.edits.splice(start..arguments.range.end, file.wrapped("(", ")"));
         } else {
             let end = call.get(3).filter(|next| next.is(";")).unwrap_or(arguments).range.end;

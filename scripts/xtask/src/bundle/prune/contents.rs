@@ -3,7 +3,7 @@
 use super::impls::{headers, Header};
 use super::outline::{is_procedural, node_at, Kind, Node, AT_A_DISTANCE};
 use super::{references::Reference, rules::Rules};
-use crate::source::tokens::{attribute, ends_with, invocation, Kind as TokenKind, Place};
+use crate::source::tokens::{attribute, invocation, Kind as TokenKind, Place};
 use std::collections::{BTreeSet, HashSet};
 
 /// The keywords that the name of a new item follows.
@@ -63,34 +63,34 @@ pub fn contents<'a>(
         content.macros.extend(Some(reference.to).filter(|&to| nodes[to].kind == Kind::Macro));
     }
     headers(places).into_iter().for_each(|it| all[node_at(nodes, it.start)].headers.push(it));
-    places.iter().for_each(|it| all[node_at(nodes, it.token().range.start)].add(it));
+    places.iter().for_each(|it| all[node_at(nodes, it.range.start)].add(it));
     all
 }
 
 impl<'a> Contents<'a> {
     fn add(&mut self, place: &Place<'a>) {
-        let (token, last) = (place.token(), place.before.last());
-        self.may_hide_a_type |= token.is("type") || token.is("as") && is_projection(place);
+        let last = place.before.last();
+        self.may_hide_a_type |= place.is("type") || place.is("as") && is_projection(place);
         if let Some(attribute) = attribute(place.rest) {
             let mut words =
                 attribute.content.iter().flat_map(|it| [it].into_iter().chain(&it.inner));
             self.acts_unnamed |= is_procedural(place) || words.any(|it| it.is_among(AT_A_DISTANCE));
-        } else if token.kind == TokenKind::Literal {
+        } else if place.kind == TokenKind::Literal {
             // Format strings name constants too.
-            self.words.extend(token.text.split(['{', '}', ':', '$']).filter(|it| !it.is_empty()));
-        } else if matches!(token.kind, TokenKind::Word | TokenKind::Variable) {
-            let name = if token.kind == TokenKind::Word { token.text } else { "$" };
-            let is_visible = ends_with(place.before, "pub")
-                || ends_with(place.before, "pub _")
+            self.words.extend(place.text.split(['{', '}', ':', '$']).filter(|it| !it.is_empty()));
+        } else if matches!(place.kind, TokenKind::Word | TokenKind::Variable) {
+            let name = if place.kind == TokenKind::Word { place.text } else { "$" };
+            let is_visible = place.follows("pub")
+                || place.follows("pub _")
                 || last.is_some_and(|last| last.kind == TokenKind::Variable);
             self.offers_names |=
-                token.is("use") && is_visible || token.is("macro_export") && place.is_in_macro();
+                place.is("use") && is_visible || place.is("macro_export") && place.is_in_macro();
             self.words.insert(name);
-            self.arguments.extend(place.argument_of.and(Some(token.range.start)));
+            self.arguments.extend(place.argument_of.and(Some(place.range.start)));
             self.invoked.extend(invocation(place.rest).and(Some(name)));
-            if last.is_some_and(|last| last.is_among(DECLARING)) && !token.is_among(DECLARING) {
+            if last.is_some_and(|last| last.is_among(DECLARING)) && !place.is_among(DECLARING) {
                 self.declared.push(name);
-            } else if place.is_in_macro() && ends_with(place.before, "macro_rules !") {
+            } else if place.is_in_macro() && place.follows("macro_rules !") {
                 self.made_macros.push(name);
             }
         }

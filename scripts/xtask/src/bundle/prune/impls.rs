@@ -19,7 +19,7 @@ pub struct Header {
 }
 
 pub fn headers(places: &[Place]) -> Vec<Header> {
-    places.iter().filter(|place| place.token().is("impl")).filter_map(header).collect()
+    places.iter().filter(|place| place.is("impl")).filter_map(header).collect()
 }
 
 fn header(place: &Place) -> Option<Header> {
@@ -33,12 +33,11 @@ fn header(place: &Place) -> Option<Header> {
     let tokens = &tokens[length_of_generics(tokens)..];
     let parts = tokens.splitn(2, |token| token.is("for"));
     // `<A as B>::C`, `[u8; A::N]`, `B<{ A::N }>` and a macro may be types that have nothing to do with `A`.
-    let is_indirect =
-        |it: &Place| ["as", ";", "!"].contains(&it.token().text) || it.token().is_block();
+    let is_indirect = |it: &Place| ["as", ";", "!"].contains(&it.text) || it.is_block();
     let is_plain = |part: &&[Token]| !part.is_empty() && !places(part).iter().any(is_indirect);
     let path = tokens.split(|token| token.is("<") || token.is("for")).next()?;
     Some(Header {
-        start: place.token().range.start,
+        start: place.range.start,
         subject: tokens.first().map(|_| extent(tokens))?,
         parts: parts.filter(is_plain).map(extent).collect(),
         may_be_of_trait: tokens.iter().any(|token| token.is("for") || token.is("$")),

@@ -17,7 +17,7 @@ mod survivors;
 use super::link::{self, Names};
 use super::program::{Program, Purpose};
 use crate::rustc::{forcing, primary_ranges, Compilation};
-use crate::source::{comments::Comments, tokens, Edits, Text};
+use crate::source::{comments::Comments, tokens, tokens::Token, Edits, Text};
 use anyhow::Result;
 use outline::{Kind, Node};
 use references::Marked;
@@ -68,8 +68,7 @@ fn rounds(text: &Text, program: &Program, is_careful: bool) -> Result<Option<Pru
         let Some(findings) = marked.findings(&compilation, &nodes) else { break };
         let needs = needs::needs(&nodes, &findings, &places, &suspects);
         let stays = survivors::survivors(&nodes, &findings, &places, &needs);
-        let smaller =
-            attempt.edited(removals(&attempt, &Comments::new(&attempt, &places), &nodes, &stays));
+        let smaller = attempt.edited(removals(&attempt, &tokens, &nodes, &stays));
         // A later round finds little but the imports that only other imports used. That is not
         // worth a run of the compiler, unless they cause a warning or hold on to a crate.
         let keeps_binary = nodes.iter().zip(stays).all(|(node, stays)| stays || node.krate > 0);
@@ -95,8 +94,8 @@ fn words_of_errors(compilation: &Compilation, text: &str) -> Vec<String> {
     words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }
 
-fn removals(text: &str, comments: &Comments, nodes: &[Node], stays: &[bool]) -> Edits {
-    let mut edits = Edits::default();
+fn removals(text: &str, tokens: &[Token], nodes: &[Node], stays: &[bool]) -> Edits {
+    let (comments, mut edits) = (Comments::new(text, tokens), Edits::default());
     for (id, node) in nodes.iter().enumerate().filter(|&(id, it)| !stays[id] && stays[it.parent]) {
         edits.remove(comments.around(node.range.clone()));
         // `{a, b}` without `b` is `{a}`.

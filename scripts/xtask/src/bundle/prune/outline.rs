@@ -2,7 +2,7 @@
 
 use crate::bundle::cfg::{conditions, is_forwarded, names_a_system, split, Cfgs};
 use crate::bundle::program::Program;
-use crate::source::tokens::{attribute, starts_with, Kind as TokenKind, Place, BUILT_IN_DERIVES};
+use crate::source::tokens::{attribute, Kind as TokenKind, Place, BUILT_IN_DERIVES};
 use crate::source::{Edits, Text};
 use proc_macro2::Span;
 use std::ops::Range;
@@ -68,19 +68,18 @@ pub fn outline(text: &Text, places: &[Place], program: &Program) -> Option<Vec<N
     let cfgs = Cfgs { active: &rustc.cfgs, leaves_system: false };
     let is_own = |offset: usize| crates[text.crate_at(offset)].is_own();
     let hides = |place: &&Place| {
-        let is_seen = |it: &[_]| {
-            place.token().is("cfg") && !place.is_in_macro() && cfgs.holds(it) == Some(true)
-        };
-        let is_own = is_own(place.token().range.start);
+        let is_seen =
+            |it: &[_]| place.is("cfg") && !place.is_in_macro() && cfgs.holds(it) == Some(true);
+        let is_own = is_own(place.range.start);
         // A download is made for the judge's system alone, unless another system stands in for it.
         let is_open = |it: &[_]| {
             names_a_system(it) && (is_own || rustc.stands_in()) || is_forwarded(it) && is_own
         };
         is_procedural(place)
-            || !starts_with(place.rest, "cfg !")
+            || !place.starts("cfg !")
                 && conditions(place).iter().any(|it| is_open(it) && !is_seen(it))
     };
-    let hidden = places.iter().filter(hides).map(|place| place.token().range.start).collect();
+    let hidden = places.iter().filter(hides).map(|place| place.range.start).collect();
     let root = Node { range: 0..text.len(), ..Node::default() };
     let mut outline = Outline { nodes: vec![root], hidden };
     file.items.iter().for_each(|item| outline.add_item(0, item));
@@ -88,8 +87,8 @@ pub fn outline(text: &Text, places: &[Place], program: &Program) -> Option<Vec<N
         node.krate = text.crate_at(node.range.start);
         node.hides_code = node.children.is_empty() && holds_any(&node.range, &outline.hidden);
     }
-    for place in places.iter().filter(|it| program.waiting.contains_key(it.token().text)) {
-        let id = node_at(&outline.nodes, place.token().range.start);
+    for place in places.iter().filter(|it| program.waiting.contains_key(it.text)) {
+        let id = node_at(&outline.nodes, place.range.start);
         outline.nodes[id].names_outside = true;
     }
     Some(outline.nodes)
@@ -98,7 +97,7 @@ pub fn outline(text: &Text, places: &[Place], program: &Program) -> Option<Vec<N
 /// Blanks out the bodies of functions. They have no nodes, and are most of the time of parsing.
 fn without_bodies(text: &Text, places: &[Place]) -> Text {
     let mut edits = Edits::default();
-    for place in places.iter().filter(|it| starts_with(it.rest, "fn _") && it.rest[1].is_name()) {
+    for place in places.iter().filter(|it| it.starts("fn _") && it.rest[1].is_name()) {
         let body = place.rest.iter().find(|it| it.is_block() || it.is(";"));
         let inside = body.filter(|it| it.is_block()).map(|it| it.range.start + 1..it.range.end - 1);
         inside.into_iter().for_each(|range| edits.replace(range.clone(), " ".repeat(range.len())));

@@ -55,7 +55,7 @@ impl Marked {
             Vec::from_iter(marked.map(|(id, it)| (it.range.start, english::mark(id))));
         let mut line_start = 0;
         for place in places {
-            let start = place.token().range.start;
+            let start = place.range.start;
             let may_break =
                 place.before.last().is_some_and(|it| it.is_group() || it.is(",") || it.is(";"));
             if may_break && start > line_start + LINE_BYTES {

@@ -16,7 +16,7 @@ pub fn survivors(nodes: &[Node], found: &Findings, places: &[Place], needs: &Nee
         successors(Some(node.parent), |&id| (id > 0).then(|| nodes[id].parent))
     };
     let around_doubt: HashSet<usize> = in_doubt.flat_map(holders).collect();
-    let holder = |place: &Place| node_at(nodes, place.token().range.start);
+    let holder = |place: &Place| node_at(nodes, place.range.start);
     // What these lead to has no mark: it is from `std`, or a macro has generated it.
     let is_unmarked = |&id: &usize| nodes[id].segment > 0 && targets[id].is_empty();
     let unmarked: HashSet<_> =
@@ -44,7 +44,7 @@ pub fn survivors(nodes: &[Node], found: &Findings, places: &[Place], needs: &Nee
             continue;
         } else if node.names_outside {
             // Even unseen code has to write a crate's name to use it.
-            let uses = places.iter().filter(|place| place.token().is(&node.name));
+            let uses = places.iter().filter(|place| place.is(&node.name));
             uses.for_each(|place| rules.add([holder(place)], id));
         } else if has_target {
             rules.add((!is_public).then_some(module), id);
