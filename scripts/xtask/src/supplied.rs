@@ -1,11 +1,11 @@
 //! Builds the crates that a judge supplies, so that a program compiles here as it does there.
 //! Crates that wait outside a bundle are built in the same way.
 
-use crate::rustc::{Rustc, SOURCE_FILE};
+use crate::rustc::Rustc;
 use crate::settings::{Judge, SuppliedCrate};
 use crate::workspace::{folder_of, Workspace};
-use crate::{cargo::Build, scratch, toolchain::stdout_of};
-use anyhow::{anyhow, ensure, Context, Result};
+use crate::{cargo::Build, toolchain::stdout_of};
+use anyhow::{anyhow, Context, Result};
 use cargo_metadata::{semver::Version, Artifact};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::{env::consts::DLL_EXTENSION, fs, path::PathBuf, process::Command};
@@ -13,20 +13,6 @@ use std::{env::consts::DLL_EXTENSION, fs, path::PathBuf, process::Command};
 /// These outrank the user's own settings of Cargo, which the judge does not have.
 const PROFILE: &str =
     "panic='unwind' lto=false opt-level=3 debug=false debug-assertions=false overflow-checks=false";
-
-/// Puts all of the judge's names in scope, each as an empty crate.
-pub fn add_names(rustc: &mut Rustc) -> Result<()> {
-    if rustc.judge.names_in_scope.is_empty() {
-        return Ok(());
-    }
-    let empty = scratch::folder()?.keep().join("libempty.rlib");
-    let flags = ["--crate-type=rlib", "--crate-name=empty", SOURCE_FILE, "-o"];
-    let compilation = rustc.compile(b"", &[&flags[..], &[&empty.to_string_lossy()]].concat())?;
-    ensure!(compilation.succeeded, "rustc cannot compile an empty library");
-    let names = rustc.judge.names_in_scope.iter();
-    rustc.libraries.extend(names.map(|name| (name.clone(), vec![empty.clone()])));
-    Ok(())
-}
 
 /// Puts the real crates behind the names of those that are `used`.
 pub fn add_crates(rustc: &mut Rustc, used: &[SuppliedCrate], workspace: &Workspace) -> Result<()> {

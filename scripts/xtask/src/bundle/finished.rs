@@ -26,10 +26,9 @@ pub struct Bundle {
 impl Bundle {
     /// Compiles the same text again with another compiler.
     pub fn compile_with(&mut self, toolchain: Toolchain, workspace: &Workspace) -> Result<()> {
+        let Rustc { judge, edition, .. } = &self.rustc;
         let problem = format!("it does not compile on Rust 1.{}", toolchain.minor);
-        let mut rustc = Rustc::new(toolchain, self.rustc.judge.clone())?;
-        rustc.edition = self.rustc.edition;
-        supplied::add_names(&mut rustc)?;
+        let mut rustc = Rustc::new(toolchain, judge.clone())?.in_edition(*edition);
         supplied::add_crates(&mut rustc, &self.supplied, workspace)?;
         self.compilation = rustc.build(self.text.as_bytes(), SOURCE_FILE)?;
         let errors = failure::listed(&self.compilation, &self.text);
@@ -54,9 +53,11 @@ impl Bundle {
         }
         if io::stderr().is_terminal() {
             let Judge { name: judge, source_limit: limit, .. } = &self.rustc.judge;
-            let (name, size, share) =
-                (&problem.name, self.text.len(), 100 * self.text.len() / limit);
-            eprintln!("{name}: {size} bytes, {share}% of the {limit} that {judge} allows");
+            let (name, size) = (&problem.name, self.text.len());
+            eprintln!(
+                "{name}: {size} bytes, {}% of the {limit} that {judge} allows",
+                100 * size / limit
+            );
         }
         Ok(())
     }

@@ -45,7 +45,7 @@ mod retry;
 use crate::rustc::Rustc;
 use crate::settings::Judge;
 use crate::workspace::{Problem, Workspace};
-use crate::{print, supplied, toolchain::RUST_2024};
+use crate::{print, toolchain::RUST_2024};
 use anyhow::{Error, Result};
 use cargo_metadata::Edition;
 pub use finished::Bundle;
@@ -88,8 +88,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<ExitCode> {
 /// Makes one attempt after another, until there is a bundle or no choice is left.
 pub fn bundle(problem: &Problem, judge: Judge, purpose: Purpose) -> Result<Bundle> {
     let pinned = &problem.workspace.toolchain;
-    let mut rustc = Rustc::new(pinned.at_least(RUST_2024, "bundling")?, judge)?;
-    supplied::add_names(&mut rustc)?;
+    let rustc = Rustc::new(pinned.at_least(RUST_2024, "bundling")?, judge)?;
     let _progress = print::progress(&problem.name).with_message("bundling");
     let mut plan = Plan::new(Gatherer::new(problem, &rustc)?);
     let mut bundle = loop {

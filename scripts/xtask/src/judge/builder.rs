@@ -10,6 +10,7 @@ use crate::workspace::{folder_of, shown, Problem};
 use crate::{cargo::Build, print, scratch, supplied, toolchain::RUST_2024};
 use anyhow::{bail, ensure, Context, Result};
 use cargo_metadata::{diagnostic::Diagnostic, Edition};
+use itertools::Itertools;
 use std::path::{self, Path};
 use std::{fs, process::Command};
 
@@ -59,15 +60,13 @@ impl<'a> Builder<'a> {
         }
         let file = bundle.compilation.executable();
         // The judge's own bundle is made now, so that an edit during the run cannot get into it.
-        let mut for_the_judge = None;
         let (local, real) = (&bundle.rustc.judge, self.judge);
-        if self.options.output.is_some()
-            && (&local.target, &local.flags) != (&real.target, &real.flags)
-        {
-            let real =
-                for_the_judge.insert(bundle::bundle(self.problem, real.clone(), Purpose::Save)?);
-            real.notes.iter().filter(|note| !bundle.notes.contains(note)).for_each(print::aside);
-        }
+        let differs = (&local.target, &local.flags) != (&real.target, &real.flags);
+        let make = |_| bundle::bundle(self.problem, real.clone(), Purpose::Save);
+        let for_the_judge =
+            self.options.output.as_ref().filter(|_| differs).map(make).transpose()?;
+        let notes = for_the_judge.iter().flat_map(|it| &it.notes);
+        notes.filter(|note| !bundle.notes.contains(note)).for_each(print::aside);
         let judged = Contestant::program(&file, Source::Bundle(Box::new(bundle)), None);
         Ok(Contestant { for_the_judge, ..judged })
     }
@@ -94,13 +93,9 @@ impl<'a> Builder<'a> {
         if let Some(language) = self.language(path) {
             return in_language(language, path, is_helper);
         }
-        let known = self.judge.languages.values().flat_map(|it| &it.extensions);
-        ensure!(
-            extension(path) == "rs",
-            "cannot tell the language of {}; the known extensions are rs, {}",
-            path.display(),
-            Vec::from_iter(known.map(String::as_str)).join(", ")
-        );
+        let known = self.judge.languages.values().flat_map(|it| &it.extensions).join(", ");
+        let problem = format!("cannot tell the language of {}", path.display());
+        ensure!(extension(path) == "rs", "{problem}; the known extensions are rs, {known}");
         let (pinned, mut judge) = (&self.problem.workspace.toolchain, self.local_judge());
         // A helper never goes to the judge, so it is compiled as the package is.
         judge.rust_version.take_if(|_| is_helper);
@@ -117,16 +112,13 @@ impl<'a> Builder<'a> {
         let mut used = judge.crates.clone();
         used.retain(|it| mentions.may_name(&it.library(), &[&mentions]));
         let mut rustc = Rustc::new(toolchain, judge)?.in_edition(edition);
-        supplied::add_names(&mut rustc)?;
         supplied::add_crates(&mut rustc, &used, self.problem.workspace)?;
         let file = if is_helper { path::absolute(path)? } else { SOURCE_FILE.into() };
         let compilation = rustc.build(&code, &file.to_string_lossy())?;
-        let source = Source::File { copies: vec![SOURCE_FILE.into()], original: shown(path) };
+        let source = Source::File(vec![SOURCE_FILE.into()], shown(path));
         let shown = |it: &Diagnostic| Some(source.relocate(it.rendered.as_ref()?));
-        ensure!(
-            compilation.succeeded,
-            DoesNotCompile(compilation.errors().filter_map(shown).collect())
-        );
+        let errors = compilation.errors().filter_map(shown).collect();
+        ensure!(compilation.succeeded, DoesNotCompile(errors));
         let placed = compilation.diagnostics.iter().filter(|it| !it.spans.is_empty());
         let (warnings, file) = (placed.filter_map(shown).collect(), compilation.executable());
         Ok(Contestant { warnings, ..Contestant::program(&file, source, Some(compilation.folder)) })
@@ -177,7 +169,7 @@ fn in_language<'a>(language: &'a Language, path: &Path, is_helper: bool) -> Resu
     fs::copy(path, folder.path().join(&language.file))?;
     let place = folder.path().display().to_string();
     let copies = vec![format!("{place}/{}", language.file), language.file.clone()];
-    let source = Source::File { copies, original: shown(path) };
+    let source = Source::File(copies, shown(path));
     let (original, copy) = (path::absolute(path)?, format!("{{folder}}/{}", language.file));
     let beside = folder_of(&original).display().to_string();
     let fill = |word: &String| word.replace("{folder}", &place).replace("{source}", &beside);
@@ -203,13 +195,6 @@ fn in_language<'a>(language: &'a Language, path: &Path, is_helper: bool) -> Resu
         true => original.display().to_string(),
         false => fill(word),
     });
-    let (command, language) = (run.collect(), Some(language));
-    Ok(Contestant {
-        command,
-        language,
-        source,
-        warnings,
-        for_the_judge: None,
-        _folder: Some(folder),
-    })
+    let (command, language, folder) = (run.collect(), Some(language), Some(folder));
+    Ok(Contestant { command, language, source, warnings, for_the_judge: None, folder })
 }

@@ -3,8 +3,9 @@
 use crate::{print, workspace::shown};
 use anyhow::{ensure, Context, Result};
 use encoding_rs::Encoding;
+use itertools::chain;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, MAIN_SEPARATOR};
 use walkdir::WalkDir;
 
 pub const SAMPLES: &str = "samples";
@@ -22,26 +23,19 @@ pub struct Case {
 }
 
 impl Case {
-    pub fn single(input: &Path) -> Result<Self> {
-        let name = input.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        Self::new(name, input)
-    }
-
-    fn new(name: String, input: &Path) -> Result<Self> {
+    /// Its name is `prefix` and its path from `folder`.
+    pub fn new(input: &Path, folder: &Path, prefix: &str) -> Result<Self> {
         ensure!(input.is_file(), "there is no file {}", shown(input));
-        let answers = ["out", "ans"].map(|extension| input.with_extension(extension));
-        Ok(Self {
-            name,
-            input: input.to_owned(),
-            answer: answers.into_iter().find(|it| it.is_file()),
-        })
+        let name = input.strip_prefix(folder)?.with_extension("");
+        let name = prefix.to_owned() + &name.to_string_lossy().replace(MAIN_SEPARATOR, "/");
+        let answer =
+            ["out", "ans"].iter().map(|it| input.with_extension(it)).find(|it| it.is_file());
+        Ok(Self { name, input: input.to_owned(), answer })
     }
 
     /// Replaces a file that has a byte-order mark with a copy in plain UTF-8, named after `copy`.
     fn decode(&mut self, copy: &Path) -> Result<()> {
-        for (path, extension) in
-            [&mut self.input].into_iter().chain(&mut self.answer).zip(["in", "out"])
-        {
+        for (path, extension) in chain([&mut self.input], &mut self.answer).zip(["in", "out"]) {
             let bytes = fs::read(&*path).with_context(|| format!("cannot read {}", shown(path)))?;
             if let Some((encoding, _)) = Encoding::for_bom(&bytes) {
                 *path = copy.with_extension(extension);
@@ -79,7 +73,8 @@ impl Case {
 
     /// Its row of the table, which the generated cases of one group share.
     pub fn row(&self) -> &str {
-        if self.is_sample() || self.is_full_size() {
+        let has_own_row = self.is_sample() || self.is_full_size();
+        if has_own_row {
             &self.name
         } else {
             self.group()
@@ -112,29 +107,19 @@ pub fn in_folder(folder: &Path, prefix: &str) -> Result<Vec<Case>> {
             },
         };
         if path.extension() == Some("in".as_ref()) {
-            let name = path.strip_prefix(folder)?.with_extension("");
-            let name = name.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
             let (case, answer) =
-                (Case::new(format!("{prefix}{name}"), &path)?, path.with_extension("out"));
-            ensure!(
-                case.answer.is_some(),
-                "{} has no answer: write {}",
-                shown(&path),
-                shown(&answer)
-            );
+                (Case::new(&path, folder, prefix)?, shown(&path.with_extension("out")));
+            ensure!(case.answer.is_some(), "{} has no answer: write {answer}", shown(&path));
             cases.push(case);
         } else if path.is_file() && looks_like_a_case(&path) {
             others.push(path);
         }
     }
-    for path in
-        others.iter().filter(|&path| cases.iter().all(|case| case.answer.as_ref() != Some(path)))
-    {
-        print::aside(format!(
-            "warning: {} is not used; a case is NAME.in with NAME.out or NAME.ans",
-            shown(path)
-        ));
-    }
+    others.retain(|path| cases.iter().all(|case| case.answer.as_ref() != Some(path)));
+    let rule = "a case is NAME.in with NAME.out or NAME.ans";
+    others
+        .iter()
+        .for_each(|it| print::aside(format!("warning: {} is not used; {rule}", shown(it))));
     Ok(cases)
 }
 
@@ -151,7 +136,6 @@ pub fn prepare(cases: &mut [Case], folder: &Path) -> Result<()> {
 /// Like `2.out`, `1.in.txt`, `input1.txt`, `01.a` or `01`.
 fn looks_like_a_case(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let words = name.split(|character: char| !character.is_alphabetic());
-    let words = Vec::from_iter(words.filter(|word| !word.is_empty() && *word != "txt"));
-    words.last().is_none_or(|last| CASE_WORDS.contains(last))
+    let mut words = name.split(|character: char| !character.is_alphabetic());
+    words.rfind(|word| !["", "txt"].contains(word)).is_none_or(|last| CASE_WORDS.contains(&last))
 }

@@ -1,6 +1,6 @@
 //! Compares output as judges do, and says where it first differs.
 
-use crate::settings::{Comparison, Settings};
+use crate::settings::{Comparison, Comparison::Lines, Comparison::Tokens, Settings};
 
 /// Bytes shown on each side of a difference.
 const CONTEXT: usize = 30;
@@ -8,12 +8,12 @@ const CONTEXT: usize = 30;
 pub struct Difference {
     pub message: String,
     /// Of the first byte that differs, in the answer and in the output.
-    pub offsets: Option<[usize; 2]>,
+    pub offsets: [usize; 2],
 }
 
 pub fn first_difference(answer: &[u8], output: &[u8], settings: &Settings) -> Option<Difference> {
     let Settings { tolerance, ignore_case, .. } = *settings;
-    let comparison = tolerance.map_or(settings.compare, |_| Comparison::Tokens);
+    let comparison = tolerance.map_or(settings.compare, |_| Tokens);
     let agree = |expected: &[u8], got: &[u8]| {
         expected == got
             || ignore_case && expected.eq_ignore_ascii_case(got)
@@ -29,32 +29,29 @@ pub fn first_difference(answer: &[u8], output: &[u8], settings: &Settings) -> Op
 
     let bytes = expected.into_iter().flatten().zip(got.into_iter().flatten());
     let common = bytes.take_while(|(a, b)| a == b).count();
-    let show = |piece: Option<&[u8]>| {
-        piece.map_or("the end of the output".to_owned(), |piece| {
-            around(piece, common, CONTEXT, "\"")
-        })
-    };
-    let offset = |piece: Option<&[u8]>, text: &[u8]| {
-        piece.map_or(text.trim_ascii_end().len(), |piece| {
-            piece.as_ptr().addr() - text.as_ptr().addr() + common
-        })
+    // How the message shows a piece of `text`, and the offset of its first wrong byte.
+    let describe = |piece: Option<&[u8]>, text: &[u8]| match piece {
+        Some(it) => {
+            (around(it, common, CONTEXT, "\""), it.as_ptr().addr() - text.as_ptr().addr() + common)
+        }
+        None => ("the end of the output".to_owned(), text.trim_ascii_end().len()),
     };
     let unit = match comparison {
-        Comparison::Lines => "line",
-        Comparison::Tokens => "token",
+        Lines => "line",
+        Tokens => "token",
     };
     let within = tolerance.map_or(String::new(), |tolerance| format!(" to within {tolerance:e}"));
-    let (right, wrong) = (show(expected), show(got));
+    let ((right, in_answer), (wrong, in_output)) =
+        (describe(expected, answer), describe(got, output));
     let mut message = format!("{unit} {number} should be {right}{within}, but is {wrong}");
     if tolerance.is_none() && differs_only_in_decimals(answer, output) {
-        message +=
-            "\nOnly decimals differ. If the problem allows an error, set `tolerance` in the \
-                    package's judge table, like `tolerance = 1e-6`.";
+        message += "\nOnly decimals differ. If the problem allows an error, set `tolerance` in \
+                    the package's judge table, like `tolerance = 1e-6`.";
     } else if !ignore_case && find(&|a, b| agree(a, b) || a.eq_ignore_ascii_case(b)).is_none() {
         message += "\nOnly the case of letters differs. If the problem allows that, set \
                     `ignore-case = true` in the package's judge table.";
     }
-    Some(Difference { message, offsets: Some([offset(expected, answer), offset(got, output)]) })
+    Some(Difference { message, offsets: [in_answer, in_output] })
 }
 
 /// `None` unless both are finite numbers.
@@ -83,13 +80,11 @@ fn digits(token: &[u8]) -> Option<&str> {
 }
 
 fn differs_only_in_decimals(answer: &[u8], output: &[u8]) -> bool {
-    let [expected, got] = [answer, output].map(|it| Vec::from_iter(pieces(it, Comparison::Tokens)));
+    let [expected, got] = [answer, output].map(|it| Vec::from_iter(pieces(it, Tokens)));
     let is_near = |(a, b): (&&[u8], &&[u8])| {
-        let near =
-            |(x, y): (f64, f64)| x.trunc() == y.trunc() || is_close(a, b, 1e-4) == Some(true);
-        a == b
-            || (a.contains(&b'.') || b.contains(&b'.'))
-                && number(a).zip(number(b)).is_some_and(near)
+        let is_alike = number(a).zip(number(b)).is_some_and(|(x, y)| x.trunc() == y.trunc());
+        let has_decimals = a.contains(&b'.') || b.contains(&b'.');
+        a == b || has_decimals && (is_alike || is_close(a, b, 1e-4) == Some(true))
     };
     expected != got && expected.len() == got.len() && expected.iter().zip(&got).all(is_near)
 }
@@ -98,12 +93,8 @@ fn pieces(text: &[u8], comparison: Comparison) -> Box<dyn Iterator<Item = &[u8]>
     let text = text.trim_ascii_end();
     match comparison {
         _ if text.is_empty() => Box::new(std::iter::empty()),
-        Comparison::Lines => {
-            Box::new(text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end))
-        }
-        Comparison::Tokens => {
-            Box::new(text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()))
-        }
+        Lines => Box::new(text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end)),
+        Tokens => Box::new(text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())),
     }
 }
 

@@ -17,7 +17,7 @@ pub struct Contestant<'a> {
     /// What `-o` saves, if that is not the bundle that runs here.
     pub for_the_judge: Option<Bundle>,
     /// Holds the program.
-    pub _folder: Option<TempDir>,
+    pub folder: Option<TempDir>,
 }
 
 /// What the program's messages should point at, in place of the copy that was compiled.
@@ -25,10 +25,8 @@ pub struct Contestant<'a> {
 pub enum Source {
     #[default]
     Unknown,
-    File {
-        copies: Vec<String>,
-        original: String,
-    },
+    /// The names of the copy, and the original's.
+    File(Vec<String>, String),
     Bundle(Box<Bundle>),
 }
 
@@ -37,18 +35,16 @@ impl Contestant<'_> {
         Ok(Self { command: shell::words(line, &[])?, ..Self::default() })
     }
 
-    pub fn program(file: &Path, source: Source, _folder: Option<TempDir>) -> Self {
-        Self { command: vec![file.display().to_string()], source, _folder, ..Self::default() }
+    pub fn program(file: &Path, source: Source, folder: Option<TempDir>) -> Self {
+        Self { command: vec![file.display().to_string()], source, folder, ..Self::default() }
     }
 
     /// What to start, for a run within `limits`.
     pub fn words(&self, limits: Limits) -> Vec<String> {
         // The cap keeps a runtime from refusing a limit that is meant as "none".
         let memory = limits.memory_mb.min(16 << 10);
-        let fill = |word: &String| {
-            word.replace("{memory}", &memory.to_string())
-                .replace("{memory/4}", &(memory / 4).to_string())
-        };
+        let [all, quarter] = [memory, memory / 4].map(|it| it.to_string());
+        let fill = |word: &String| word.replace("{memory}", &all).replace("{memory/4}", &quarter);
         self.command.iter().map(fill).collect()
     }
 }
@@ -59,7 +55,7 @@ impl Source {
         match self {
             Self::Unknown => messages.to_owned(),
             // The original's path may well end in the copy's name, so only one form is replaced.
-            Self::File { copies, original } => {
+            Self::File(copies, original) => {
                 let copy = copies.iter().find(|it| messages.contains(*it));
                 messages.replace(copy.unwrap_or(original), original)
             }
@@ -78,7 +74,6 @@ impl Source {
 /// `rest` with the `LINE:COLUMN` that it starts with turned into a place in a source file.
 fn located(rest: &str, text: &Text) -> Option<String> {
     let (line, rest) = rest.split_once(':')?;
-    let (column, rest) =
-        rest.split_at(rest.find(|it: char| !it.is_ascii_digit()).unwrap_or(rest.len()));
+    let (column, rest) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
     Some(format!("{}{rest}", text.locate(line.parse().ok()?, column.parse().ok()?)?))
 }

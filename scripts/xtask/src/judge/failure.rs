@@ -1,10 +1,10 @@
 //! Describes a case that failed.
 
 use super::contestant::{Contestant, Source};
-use super::runner::{Run, Runner};
-use super::{cases::Case, compare::around, options::Options};
+use super::{cases::Case, compare::around, runner::Run};
 use anyhow::Result;
-use std::fs;
+use itertools::Itertools;
+use std::{fs, path::Path};
 
 const SHOWN_LINES: usize = 12;
 const SHOWN_WARNINGS: usize = 5;
@@ -12,27 +12,20 @@ const SHOWN_BYTES: usize = 120;
 /// As much of stderr as is searched for its last lines.
 const STDERR_BYTES: usize = 16 << 10;
 
-/// Describes the runner's last run.
-pub fn describe(
-    case: &Case,
-    run: &Run,
-    runner: &Runner,
-    contestant: &Contestant,
-    options: &Options,
-) -> Result<String> {
-    let mut text = format!("{} on {}: {}\n", run.verdict.styled(), case.name, run.reason);
-    let [in_answer, in_output] = run.offsets.unwrap_or_default();
-    let files = [
-        ("Input", Some(&case.input), 0),
-        ("Expected", case.answer.as_ref(), in_answer),
-        ("Got", Some(&runner.stdout), in_output),
-    ];
-    for (title, path, focus) in files.into_iter().filter_map(|it| Some((it.0, it.1?, it.2))) {
-        text += &format!("\n{title}:\n{}", excerpt(&fs::read(path)?, focus));
-    }
-    // People debug with `--case`, so it shows more.
-    let lines = if options.case.is_some() { usize::MAX } else { SHOWN_LINES };
-    text += &stderr(runner, &contestant.source, lines)?;
+pub fn summary(case: &Case, run: &Run) -> String {
+    format!("{} on {}: {}\n", run.verdict.styled(), case.name, run.reason)
+}
+
+/// `run` must be the last one. If the case `is_alone`, people are debugging, and it shows more.
+pub fn describe(case: &Case, run: &Run, contestant: &Contestant, is_alone: bool) -> Result<String> {
+    let mut text = summary(case, run);
+    let mut show = |title: &str, path: &Path, focus: usize| {
+        fs::read(path).map(|bytes| text += &format!("\n{title}:\n{}", excerpt(&bytes, focus)))
+    };
+    show("Input", &case.input, 0)?;
+    case.answer.iter().try_for_each(|answer| show("Expected", answer, run.offsets[0]))?;
+    show("Got", &run.job.stdout, run.offsets[1])?;
+    text += &stderr(run, &contestant.source, if is_alone { usize::MAX } else { SHOWN_LINES });
     let warnings = match &contestant.source {
         Source::Bundle(bundle) => bundle.own_warnings()?,
         _ => contestant.warnings.clone(),
@@ -45,14 +38,15 @@ pub fn describe(
 }
 
 /// The last `lines` of the last run's stderr, if there are any.
-pub fn stderr(runner: &Runner, source: &Source, lines: usize) -> Result<String> {
-    let all = fs::read(&runner.stderr)?;
-    let end =
-        source.relocate(&String::from_utf8_lossy(&all[all.len().saturating_sub(STDERR_BYTES)..]));
-    let last = Vec::from_iter(end.lines().rev().take(lines));
+pub fn stderr(run: &Run, source: &Source, lines: usize) -> String {
+    let end = source.relocate(&run.job.complaint(STDERR_BYTES));
     // Longer, since a path and a line number stand at the end.
-    let last: String = last.iter().rev().map(|it| show(it.as_ref(), 0, 2 * SHOWN_BYTES)).collect();
-    Ok(if all.is_empty() { last } else { format!("\nThe end of stderr:\n{last}") })
+    let last = end.lines().tail(lines).map(|it| show(it.as_ref(), 0, 2 * SHOWN_BYTES)).join("");
+    if end.is_empty() {
+        last
+    } else {
+        format!("\nThe end of stderr:\n{last}")
+    }
 }
 
 /// The first lines of `bytes`, or else those around the offset `focus`.

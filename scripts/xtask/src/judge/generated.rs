@@ -3,7 +3,8 @@
 use crate::workspace::{folder_of, is_main, package_flag, Problem};
 use crate::{cargo::Build, print, rustc::DoesNotCompile, toolchain::stdout_of};
 use anyhow::{ensure, Result};
-use cargo_metadata::{Target, TargetKind};
+use cargo_metadata::{Artifact, Target, TargetKind};
+use itertools::Itertools;
 use std::{fs, path::Path, process::Command};
 use syn::{Attribute, Item, PathSegment};
 use walkdir::{DirEntry, WalkDir};
@@ -38,8 +39,7 @@ pub fn exporters<'a>(problem: &Problem<'a>) -> Vec<&'a Target> {
             folder if file.starts_with(&folder) => folder.components().count(),
             _ => 0,
         };
-        let nearest = package.targets.iter().map(nearness).max();
-        found.extend(package.targets.iter().filter(|it| Some(nearness(it)) == nearest));
+        found.extend(package.targets.iter().max_set_by_key(|it| nearness(it)));
     }
     // Another binary is another problem, unless it only helps the package's main one.
     let is_ours =
@@ -81,18 +81,13 @@ pub fn export(problem: &Problem, targets: &[&Target], folder: &Path) -> Result<(
     let build = Build::run(toolchain.cargo("build", &workspace.folder).args(flags), &[])?;
     ensure!(build.success().is_err_and(|it| it.is::<DoesNotCompile>()), error);
     for Target { name, src_path, kind, .. } in targets {
-        let mut tests = build.artifacts.iter().filter(|it| it.profile.test);
-        match tests.find(|it| it.target.src_path == *src_path).and_then(|it| it.executable.as_ref())
-        {
-            Some(it) => {
-                _ = run(Command::new(it).env("CARGO_MANIFEST_DIR", &package).current_dir(&package))?
-            }
-            None if kind[0] == TargetKind::Test || fs::read_to_string(src_path)?.contains(TEST) => {
-                return Err(error)
-            }
-            None => print::aside(format!(
-                "warning: the tests of `{name}` do not compile, and are skipped"
-            )),
+        let is_it = |it: &&Artifact| it.profile.test && it.target.src_path == *src_path;
+        if let Some(it) = build.artifacts.iter().find(is_it).and_then(|it| it.executable.as_ref()) {
+            run(Command::new(it).env("CARGO_MANIFEST_DIR", &package).current_dir(&package))?;
+        } else if kind[0] == TargetKind::Test || fs::read_to_string(src_path)?.contains(TEST) {
+            return Err(error);
+        } else {
+            print::aside(format!("warning: the tests of `{name}` do not compile, and are skipped"));
         }
     }
     Ok(())

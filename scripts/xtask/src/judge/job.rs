@@ -2,14 +2,14 @@
 
 use crate::scratch;
 use anyhow::{Context, Result};
+use console::{style, StyledObject};
 use serde::{Deserialize, Serialize};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::{env, fs};
+use std::{env, fs, time::Duration};
 
 pub const OUTPUT_LIMIT_MB: u64 = 64;
-pub const PROCESS_LIMIT: usize = 128;
+const PROCESS_LIMIT: usize = 128;
 /// For a checker, a generator or a reference, which is stopped only if it hangs or fills memory.
 pub const HELPER_LIMITS: Limits = Limits { time_ms: 60_000, memory_mb: 4096, stack_mb: 4096 };
 
@@ -20,7 +20,7 @@ pub struct Limits {
     pub stack_mb: u64,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Job {
     pub command: Vec<String>,
     /// Where it runs, if not here.
@@ -28,25 +28,56 @@ pub struct Job {
     pub limits: Limits,
     pub stdin: Option<PathBuf>,
     pub stdout: PathBuf,
-    pub stderr: PathBuf,
 }
 
-#[derive(Default, Deserialize, Serialize)]
+#[derive(Clone, Copy, Deserialize, PartialEq, Serialize)]
+pub enum Verdict {
+    Accepted,
+    /// It kept the limits, but there is no answer to compare with.
+    Unchecked,
+    WrongAnswer,
+    TimeLimit,
+    MemoryLimit,
+    RuntimeError,
+    CompileError,
+}
+
+impl Verdict {
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Self::Accepted | Self::Unchecked)
+    }
+
+    pub fn styled(self) -> StyledObject<&'static str> {
+        match self {
+            Self::Accepted => style("AC").green(),
+            Self::Unchecked => style("ran").yellow(),
+            Self::WrongAnswer => style("WA").red(),
+            Self::TimeLimit => style("TLE").red(),
+            Self::MemoryLimit => style("MLE").red(),
+            Self::RuntimeError => style("RE").red(),
+            Self::CompileError => style("CE").red(),
+        }
+    }
+}
+
+#[derive(Deserialize, Serialize)]
 pub struct Usage {
     pub milliseconds: f64,
     pub peak_kb: u64,
     pub exit_code: Option<i32>,
     /// Why it did not end well, if it did not.
-    pub failure: Option<String>,
+    pub failure: Option<(Verdict, String)>,
     /// How the stack fell short of its limit, if it did.
     pub stack_note: Option<String>,
 }
 
 impl Job {
-    /// A run of a checker, a generator or a reference, which prints to `stdout`.
-    pub fn helper(command: Vec<String>, stdout: &Path) -> Self {
-        let (stderr, stdout) = (stdout.with_extension("stderr"), stdout.to_owned());
-        Self { command, folder: None, limits: HELPER_LIMITS, stdin: None, stdout, stderr }
+    pub fn new(command: Vec<String>, limits: Limits, stdin: Option<&Path>, stdout: &Path) -> Self {
+        Self { command, folder: None, limits, stdin: stdin.map(Into::into), stdout: stdout.into() }
+    }
+
+    pub fn stderr(&self) -> PathBuf {
+        self.stdout.with_extension("stderr")
     }
 
     /// A fresh, small process starts it, because a child's peak memory begins at its parent's.
@@ -59,26 +90,39 @@ impl Job {
         let mut supervisor = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         // However this process ends, that closes the supervisor's stdin, and it stops the program.
         let _lifeline = supervisor.stdin.take();
-        let mut report = String::new();
-        supervisor.stdout.take().context("no pipe")?.read_to_string(&mut report)?;
-        supervisor.wait()?;
+        let report = supervisor.wait_with_output()?.stdout;
         scratch::ensure_room(64 << 10)?;
-        let report: Result<Usage, String> =
-            serde_json::from_str(&report).context("the run was interrupted")?;
-        report.map_err(anyhow::Error::msg)
+        let report = serde_json::from_slice::<Result<Usage, String>>(&report);
+        report.context("the run was interrupted")?.map_err(anyhow::Error::msg)
     }
 
-    /// The last lines that it wrote to stderr.
-    pub fn complaint(&self) -> String {
-        let text = fs::read(&self.stderr).unwrap_or_default();
-        let text = String::from_utf8_lossy(&text[text.len().saturating_sub(1000)..]);
-        text.trim().to_owned()
+    /// The last `count` bytes that it wrote to stderr.
+    pub fn complaint(&self, count: usize) -> String {
+        let text = fs::read(self.stderr()).unwrap_or_default();
+        String::from_utf8_lossy(&text[text.len().saturating_sub(count)..]).into_owned()
     }
 
-    /// The name of an output that has passed the limit.
-    pub fn flood(&self) -> Option<&'static str> {
-        let floods =
-            |path: &Path| fs::metadata(path).is_ok_and(|it| it.len() >= OUTPUT_LIMIT_MB << 20);
-        floods(&self.stdout).then_some("stdout").or(floods(&self.stderr).then_some("stderr"))
+    /// The verdict, if a run with these figures has passed a limit.
+    pub fn breach(
+        &self,
+        peak_kb: u64,
+        time: Duration,
+        processes: usize,
+    ) -> Option<(Verdict, String)> {
+        let Limits { time_ms, memory_mb, .. } = self.limits;
+        let is_full =
+            |it: &Path| fs::metadata(it).is_ok_and(|it| it.len() >= OUTPUT_LIMIT_MB << 20);
+        let flood = |name: &str| format!("it printed more than {OUTPUT_LIMIT_MB} MB on {name}");
+        Some(if peak_kb.div_ceil(1024) > memory_mb {
+            (Verdict::MemoryLimit, format!("it took more than {memory_mb} MB"))
+        } else if is_full(&self.stdout) || is_full(&self.stderr()) {
+            (Verdict::WrongAnswer, flood(if is_full(&self.stdout) { "stdout" } else { "stderr" }))
+        } else if time > Duration::from_millis(time_ms) {
+            (Verdict::TimeLimit, format!("it took more than {time_ms} ms"))
+        } else if processes > PROCESS_LIMIT {
+            (Verdict::RuntimeError, format!("it ran more than {PROCESS_LIMIT} processes"))
+        } else {
+            return None;
+        })
     }
 }

@@ -23,10 +23,10 @@ use crate::{bundle, print, rustc::DoesNotCompile, scratch};
 use anyhow::{ensure, Context, Result};
 use builder::Builder;
 use contestant::Contestant;
-use job::Limits;
+use job::{Limits, Verdict};
 pub use options::Options;
 use plan::Plan;
-use runner::{Runner, Verdict};
+use runner::Runner;
 use std::process::ExitCode;
 pub use supervisor::supervise;
 use table::Report;
@@ -48,7 +48,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<ExitCode> {
 
 /// `None` if the problem has no cases.
 fn judge(plan: &Plan, options: &Options) -> Result<Option<Report>> {
-    let (problem, mut cases) = (&plan.problem, plan.stored.clone());
+    let (Plan { problem, exporters, .. }, mut cases) = (plan, plan.stored.clone());
     if let Some(it @ 1.0..) = problem.settings.tolerance {
         let advice = "for six decimals, write 1e-6";
         print::aside(format!("warning: `tolerance = {it}` accepts almost any number; {advice}"));
@@ -65,11 +65,10 @@ fn judge(plan: &Plan, options: &Options) -> Result<Option<Report>> {
     };
 
     let scratch = scratch::folder()?;
-    if !plan.exporters.is_empty() {
+    if !exporters.is_empty() {
         let _progress = print::progress(&problem.name).with_message("generating cases");
         let folder = scratch.path().join("cases");
-        generated::export(problem, &plan.exporters, &folder)
-            .context("cannot generate the cases")?;
+        generated::export(problem, exporters, &folder).context("cannot generate the cases")?;
         cases.extend(cases::in_folder(&folder, "")?);
     }
     if cases.is_empty() && options.generator.is_none() {
@@ -78,7 +77,7 @@ fn judge(plan: &Plan, options: &Options) -> Result<Option<Report>> {
     cases::prepare(&mut cases, scratch.path())?;
 
     let (limits, heading) = limits(&builder, contestant.language);
-    let runner = Runner::new(problem, limits, scratch.path());
+    let runner = Runner { problem, limits, stdout: scratch.path().join("stdout") };
     if let Some(rival) = &options.against {
         cases.retain(|it| options.case.is_some() || options.samples.is_some() || it.is_full_size());
         let sides = [&contestant, &Contestant::command(rival)?];

@@ -3,9 +3,10 @@
 use super::cases::{self, Case, SAMPLES};
 use super::{generated, options::Options};
 use crate::print;
-use crate::workspace::{is_main, shown, Problem, Workspace};
+use crate::workspace::{folder_of, is_main, shown, Problem, Workspace};
 use anyhow::{ensure, Result};
 use cargo_metadata::Target;
+use itertools::Itertools;
 
 pub struct Plan<'a> {
     pub problem: Problem<'a>,
@@ -28,8 +29,8 @@ pub fn plans<'a>(workspace: &'a Workspace, options: &Options) -> Result<Vec<Plan
         [] => vec![workspace.problems(|package| !package.metadata["judge"].is_null())?],
         names => names.iter().map(group).collect::<Result<_>>()?,
     };
-    let names = Vec::from_iter(groups.iter().flatten().map(|problem| problem.name.clone()));
-    let (count, names) = (names.len(), names.join(", "));
+    let mut names = groups.iter().flatten().map(|problem| &problem.name);
+    let (count, names) = (names.clone().count(), names.join(", "));
     ensure!(count > 0, "no package has [package.metadata.judge], so name the problem to judge");
     let is_clear = count == 1 || !options.is_for_one();
     ensure!(is_clear, "these options are for one problem; name one of: {names}");
@@ -41,7 +42,7 @@ pub fn plans<'a>(workspace: &'a Workspace, options: &Options) -> Result<Vec<Plan
             let place = shown(&folder);
             ensure!(options.samples.is_none() || folder.is_dir(), "there is no folder {place}");
             let stored = match &options.case {
-                Some(input) => vec![Case::single(input)?],
+                Some(input) => vec![Case::new(input, &folder_of(input), "")?],
                 None => cases::in_folder(&folder, &format!("{SAMPLES}/"))?,
             };
             let generates = options.case.is_none() && options.samples.is_none();

@@ -2,9 +2,10 @@
 
 use super::runner::Runner;
 use super::table::{aligned, memory, time, Report};
-use super::{cases::Case, contestant::Contestant, job::Usage};
+use super::{cases::Case, contestant::Contestant, failure::summary, job::Usage};
 use crate::print;
 use anyhow::{ensure, Result};
+use itertools::Itertools;
 
 const SIDES: [&str; 2] = ["submission", "rival"];
 
@@ -14,19 +15,15 @@ pub fn race(runner: &Runner, sides: [&Contestant; 2], cases: &[Case], runs: u32)
     let name = &runner.problem.name;
     ensure!(!cases.is_empty(), "`{name}` generates no full-size cases; choose a case with --case");
     let progress = print::progress(name);
-    let mut rows =
-        vec![["case", SIDES[0], "memory", SIDES[1], "memory", "ratio"].map(str::to_owned).to_vec()];
-    let (mut slowest, mut order) = ([0.0f64; 2], fastrand::Rng::new());
+    let (mut rows, mut slowest) = (Vec::new(), [0.0f64; 2]);
     for case in cases {
         let mut usages: [Vec<Usage>; 2] = Default::default();
         for round in 1..=runs {
             progress.set_message(format!("{}, run {round} of {runs}", case.name));
-            for side in if order.bool() { [0, 1] } else { [1, 0] } {
+            for side in if fastrand::bool() { [0, 1] } else { [1, 0] } {
                 let run = runner.run(sides[side], case)?;
                 if run.verdict.is_failure() {
-                    let (side, verdict, reason) = (SIDES[side], run.verdict.styled(), run.reason);
-                    let text =
-                        format!("{name}: the {side} gets {verdict} on {}: {reason}\n", case.name);
+                    let text = format!("{name}: the {} gets {}", SIDES[side], summary(case, &run));
                     return Ok(Report { text, is_accepted: false });
                 }
                 usages[side].push(run.usage);
@@ -35,10 +32,12 @@ pub fn race(runner: &Runner, sides: [&Contestant; 2], cases: &[Case], runs: u32)
         let medians = |of: fn(&Usage) -> f64| usages.each_ref().map(|it| median(it.iter().map(of)));
         let (times, peaks) = (medians(|it| it.milliseconds), medians(|it| it.peak_kb as f64));
         slowest = [0, 1].map(|side| slowest[side].max(times[side]));
-        let figures = [0, 1].map(|side| vec![time(times[side]), memory(peaks[side] as u64)]);
-        rows.push([vec![case.name.clone()], figures.concat(), vec![ratio(times)]].concat());
+        let ([ours, theirs], [our_peak, their_peak]) =
+            (times.map(time), peaks.map(|it| memory(it as u64)));
+        rows.push([case.name.clone(), ours, our_peak, theirs, their_peak, ratio(times)]);
     }
-    let (table, ratio) = (aligned(&rows), ratio(slowest));
+    let heading = ["case", SIDES[0], "memory", SIDES[1], "memory", "ratio"];
+    let (table, ratio) = (aligned(heading, rows), ratio(slowest));
     let text = format!("{name}, medians of {runs} runs\n{table}slowest against slowest: {ratio}\n");
     Ok(Report { text, is_accepted: true })
 }
@@ -49,7 +48,6 @@ fn ratio([submission, rival]: [f64; 2]) -> String {
 }
 
 fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values: Vec<f64> = values.collect();
-    values.sort_by(f64::total_cmp);
+    let values = values.sorted_by(f64::total_cmp).collect_vec();
     (values[(values.len() - 1) / 2] + values[values.len() / 2]) / 2.0
 }

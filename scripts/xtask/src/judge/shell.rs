@@ -16,9 +16,8 @@ pub fn words(line: &str, arguments: &[String]) -> Result<Vec<String>> {
     }
     let words = match split(line) {
         _ if cfg!(unix) && line.contains(SYNTAX) => {
-            let script =
-                if arguments.is_empty() { line.to_owned() } else { format!("{line} \"$@\"") };
-            ["sh", "-c", &script, "sh"].map(String::from).into()
+            let rest = if arguments.is_empty() { "" } else { " \"$@\"" };
+            ["sh", "-c", &format!("{line}{rest}"), "sh"].map(String::from).into()
         }
         Some(words) if !words.is_empty() => words,
         _ => bail!("the command `{line}` is empty, or leaves a quote open"),

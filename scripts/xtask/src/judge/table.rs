@@ -1,7 +1,6 @@
 //! The table of verdicts.
 
-use super::cases::Case;
-use super::runner::{Run, Verdict};
+use super::{cases::Case, job::Verdict, runner::Run};
 use console::{measure_text_width, pad_str, Alignment};
 use std::collections::BTreeMap;
 
@@ -17,13 +16,12 @@ pub fn verdicts(cases: &[Case], runs: &[Run]) -> String {
     for (case, run) in cases.iter().zip(runs) {
         groups.entry((!case.is_sample(), case.is_full_size(), case.row())).or_default().push(run);
     }
-    let mut rows =
-        vec![["case", "passed", "verdict", "time", "memory"].map(str::to_owned).to_vec()];
+    let mut rows = Vec::new();
     for ((_, _, name), runs) in groups {
         let verdicts = runs.iter().map(|run| run.verdict);
         let worst = verdicts.clone().find(|it| it.is_failure()).unwrap_or(runs[0].verdict);
         let total = cases.iter().filter(|case| case.row() == name).count();
-        rows.push(vec![
+        rows.push([
             name.to_owned(),
             format!("{}/{total}", verdicts.filter(|it| !it.is_failure()).count()),
             worst.styled().to_string(),
@@ -39,7 +37,7 @@ pub fn verdicts(cases: &[Case], runs: &[Run]) -> String {
     if let skipped @ 1.. = cases.len() - runs.len() {
         summary += &format!("; {skipped} not run (use --keep-going to run them)");
     }
-    format!("{}{summary}\n", aligned(&rows))
+    format!("{}{summary}\n", aligned(["case", "passed", "verdict", "time", "memory"], rows))
 }
 
 pub fn time(milliseconds: f64) -> String {
@@ -51,10 +49,9 @@ pub fn memory(kilobytes: u64) -> String {
 }
 
 /// The first column keeps to the left, and the others to the right.
-pub fn aligned(rows: &[Vec<String>]) -> String {
-    let width = |column: usize| {
-        rows.iter().filter_map(|row| row.get(column)).map(|cell| measure_text_width(cell)).max()
-    };
+pub fn aligned<const N: usize>(heading: [&str; N], mut rows: Vec<[String; N]>) -> String {
+    rows.insert(0, heading.map(String::from));
+    let width = |column: usize| rows.iter().map(|row| measure_text_width(&row[column])).max();
     let cell = |(column, text): (usize, &String)| {
         let side = if column == 0 { Alignment::Left } else { Alignment::Right };
         format!("  {}", pad_str(text, width(column).unwrap_or(0), side, None))

@@ -2,10 +2,10 @@
 
 use super::cases::{self, Case};
 use super::contestant::{Contestant, Source};
-use super::runner::{Run, Runner, Verdict};
-use super::stress::{self, Stress};
+use super::runner::{Run, Runner};
+use super::stress::{self, Helper};
 use super::table::{self, Report};
-use super::{builder::Builder, failure};
+use super::{builder::Builder, failure, job::Verdict, options::Options};
 use crate::workspace::{shown, Problem};
 use crate::{print, scratch};
 use anyhow::Result;
@@ -32,35 +32,40 @@ impl Trial<'_> {
             self.progress.set_message(format!("case {}, {}", self.runs.len() + 1, case.name));
             let run = self.runner.run(&self.contestant, case)?;
             if run.verdict.is_failure() && self.failure.is_none() {
-                let Builder { problem, options, .. } = self.builder;
-                let saved = case.save(&self.folder()?)?;
-                let (file, rerun) = (shown(&saved), options.rerun(&problem.name, &saved)?);
-                let kept = self.keep_outputs(&saved)?;
-                let account =
-                    failure::describe(case, &run, &self.runner, &self.contestant, options)?;
-                self.failure = Some(format!(
-                    "{account}\n{kept}Saved as {file}. To run it again:\n    {rerun}\n\n"
-                ));
+                self.failure = Some(self.account(case, &run)?);
             }
             self.runs.push(run);
         }
         Ok(())
     }
 
+    /// Saves a case that has just failed, and describes it.
+    fn account(&self, case: &Case, run: &Run) -> Result<String> {
+        let (Builder { problem, options, .. }, saved) =
+            (&self.builder, case.save(&self.folder()?)?);
+        let account = failure::describe(case, run, &self.contestant, options.case.is_some())?;
+        let (kept, rerun) = (keep_outputs(run, &saved)?, options.rerun(&problem.name, &saved)?);
+        Ok(format!(
+            "{account}\n{kept}Saved as {}. To run it again:\n    {rerun}\n\n",
+            shown(&saved)
+        ))
+    }
+
     /// Generates a few cases at a time in `folder`, so that a failure shows early. Returns all.
     pub fn stress(&mut self, generator: &str, folder: &Path) -> Result<Vec<Case>> {
-        let (total, reference) =
-            (self.builder.options.seeds, self.builder.options.reference.as_deref());
-        let mut cases =
-            Vec::from_iter((1..=total).map(|seed| stress::case(seed, folder, reference.is_some())));
+        let Options { seeds: total, reference, .. } = self.builder.options;
+        let case = |seed: u32| stress::case(seed, folder, reference.is_some());
+        let mut cases = Vec::from_iter((1..=*total).map(case));
         if !self.goes_on() {
             return Ok(cases);
         }
-        let stress = Stress::new(&self.builder, generator, reference)?;
+        let generator = Helper::new("generator", generator, &self.builder)?;
+        let reference =
+            reference.as_ref().map(|it| Helper::new("reference", it, &self.builder)).transpose()?;
         let (size, copies) = (stress::batch_size(), scratch::folder()?);
         let (hasher, mut inputs) = (RandomState::new(), HashSet::new());
         for (index, batch) in cases.chunks_mut(size).enumerate() {
-            stress.generate(batch, 1 + index * size)?;
+            stress::generate(batch, 1 + index * size, &generator, reference.as_ref())?;
             cases::prepare(batch, copies.path())?;
             inputs.extend(batch.iter().map(|it| hasher.hash_one(fs::read(&it.input).ok())));
             self.run(batch)?;
@@ -81,46 +86,28 @@ impl Trial<'_> {
     /// Also saves the submission, if that is asked for and it is accepted.
     pub fn report(self, cases: &[Case], heading: &str) -> Result<Report> {
         self.progress.finish_and_clear();
-        let mut text = format!("{heading}\n{}\n", table::verdicts(cases, &self.runs));
+        let Self { builder: Builder { problem, options, .. }, contestant, runs, .. } = &self;
+        let mut text = format!("{heading}\n{}\n", table::verdicts(cases, runs));
         text.extend(self.failure.as_deref());
-        if let (Some(case), None) = (&self.builder.options.case, &self.failure) {
-            if self.runs[0].verdict == Verdict::Unchecked {
-                text +=
-                    &format!("Output:\n{}", failure::excerpt(&fs::read(&self.runner.stdout)?, 0));
+        if let (Some(case), [run], None) = (&options.case, &runs[..], &self.failure) {
+            if run.verdict == Verdict::Unchecked {
+                text += &format!("Output:\n{}", failure::excerpt(&fs::read(&run.job.stdout)?, 0));
             }
-            text += &failure::stderr(&self.runner, &self.contestant.source, usize::MAX)?;
-            text +=
-                &self.keep_outputs(&self.folder()?.join(case.file_name().unwrap_or_default()))?;
+            text += &failure::stderr(run, &contestant.source, usize::MAX);
+            text += &keep_outputs(run, &self.folder()?.join(case.file_name().unwrap_or_default()))?;
         }
         let mut is_accepted = self.failure.is_none();
-        if let (Some(file), Source::Bundle(judged)) =
-            (&self.builder.options.output, &self.contestant.source)
-        {
+        if let (Some(file), Source::Bundle(judged)) = (&options.output, &contestant.source) {
             print::out(&text)?;
-            is_accepted &= self.runs.iter().any(|run| run.verdict == Verdict::Accepted);
-            text = format!(
-                "{} is not written, because the submission is not accepted.\n",
-                shown(file)
-            );
-            if is_accepted {
-                let submission = self.contestant.for_the_judge.as_ref().unwrap_or(judged);
-                submission.write(Some(file), self.builder.problem)?;
-                text = format!("Saved the submission as {}.\n", shown(file));
-            }
+            is_accepted &= runs.iter().any(|run| run.verdict == Verdict::Accepted);
+            text = if is_accepted {
+                contestant.for_the_judge.as_ref().unwrap_or(judged).write(Some(file), problem)?;
+                format!("Saved the submission as {}.\n", shown(file))
+            } else {
+                format!("{} is not written, because the submission is not accepted.\n", shown(file))
+            };
         }
         Ok(Report { text, is_accepted })
-    }
-
-    /// Copies the last run's whole output and stderr beside `input`, and says where they are.
-    fn keep_outputs(&self, input: &Path) -> Result<String> {
-        let [output, stderr] = ["stdout", "stderr"].map(|it| input.with_extension(it));
-        fs::copy(&self.runner.stdout, &output)?;
-        fs::copy(&self.runner.stderr, &stderr)?;
-        Ok(format!(
-            "The whole output is in {}, and stderr in {}.\n",
-            shown(&output),
-            shown(&stderr)
-        ))
     }
 
     fn goes_on(&self) -> bool {
@@ -133,4 +120,12 @@ impl Trial<'_> {
         let folder = workspace.metadata.target_directory.join("judge").join(name);
         Ok(fs::create_dir_all(&folder).map(|()| folder.into())?)
     }
+}
+
+/// Copies the last run's whole output and stderr beside `input`, and says where they are.
+fn keep_outputs(Run { job, .. }: &Run, input: &Path) -> Result<String> {
+    let [output, stderr] = ["stdout", "stderr"].map(|it| input.with_extension(it));
+    fs::copy(&job.stdout, &output)?;
+    fs::copy(job.stderr(), &stderr)?;
+    Ok(format!("The whole output is in {}, and stderr in {}.\n", shown(&output), shown(&stderr)))
 }

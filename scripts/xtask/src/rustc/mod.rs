@@ -54,7 +54,7 @@ impl Rustc {
             "{name} compiles for {target}, whose standard library is not installed; \
              run `rustup target add {target}`"
         );
-        Ok(Self {
+        let mut rustc = Self {
             cfgs: if is_installed { judge_cfgs.clone() } else { cfgs_of(host)? },
             target: if is_installed { target } else { host }.clone(),
             edition: judge.edition_for(Edition::E2015),
@@ -63,7 +63,15 @@ impl Rustc {
             toolchain,
             judge,
             judge_cfgs,
-        })
+        };
+        // Each of the judge's names is in scope, as an empty crate until the program uses it.
+        if !rustc.judge.names_in_scope.is_empty() {
+            let flags = ["--crate-type=rlib", "--crate-name=empty", SOURCE_FILE];
+            let empty = vec![rustc.compile(b"", &flags)?.folder.keep().join("libempty.rlib")];
+            let names = rustc.judge.names_in_scope.iter();
+            rustc.libraries.extend(names.map(|name| (name.clone(), empty.clone())));
+        }
+        Ok(rustc)
     }
 
     pub fn in_edition(&self, edition: Edition) -> Self {

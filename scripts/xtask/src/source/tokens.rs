@@ -3,7 +3,6 @@
 use super::text::Text;
 use crate::rustc::DoesNotCompile;
 use anyhow::Result;
-use itertools::chain;
 use proc_macro2::{Delimiter, LexError, TokenStream, TokenTree};
 use std::ops::{Deref, Range};
 
@@ -245,10 +244,8 @@ impl<'a> Place<'a> {
 pub fn atoms(tokens: &[Token]) -> Vec<Range<usize>> {
     let mut found = Vec::new();
     for token @ Token { range: Range { start, end }, inner, .. } in tokens {
-        match token.is_group() {
-            true => found.extend(chain!([*start..start + 1], atoms(inner), [end - 1..*end])),
-            false => found.push(*start..*end),
-        }
+        found.push(*start..if token.is_group() { start + 1 } else { *end });
+        found.extend(atoms(inner).into_iter().chain(token.is_group().then(|| end - 1..*end)));
     }
     found
 }

@@ -7,7 +7,7 @@
 mod system;
 mod tree;
 
-use super::job::{Job, Limits, Usage, PROCESS_LIMIT};
+use super::job::{Job, Usage, Verdict};
 use anyhow::{ensure, Context, Result};
 use process_wrap::std::CommandWrap;
 use std::fs::File;
@@ -30,8 +30,7 @@ enum Event {
 #[derive(Default)]
 struct Watch {
     peak_kb: u64,
-    /// Why it was stopped.
-    reason: Option<String>,
+    most_processes: usize,
     is_interrupted: bool,
 }
 
@@ -48,8 +47,7 @@ fn run(job: &Job) -> Result<Usage> {
     let stack_note = system::confine(&mut command, job.limits)?;
 
     let before = Instant::now();
-    let mut child =
-        command.spawn().with_context(|| format!("cannot start {:?}", job.command[0]))?;
+    let mut child = command.spawn().context(format!("cannot start {:?}", job.command[0]))?;
     // On Windows the program is suspended until now, while all threads of the system are listed.
     let start = if cfg!(windows) { Instant::now() } else { before };
     let (end, elapsed, watch) = thread::scope(|scope| {
@@ -65,12 +63,14 @@ fn run(job: &Job) -> Result<Usage> {
 
     let end = end.context("there is no process to wait for")??;
     ensure!(!watch.is_interrupted, "the run was interrupted");
-    let ending = (!end.status.success()).then(|| format!("it ended with {}", end.status));
+    let peak_kb = (end.rusage.maxrss / 1024).max(watch.peak_kb).max(orphans_kb);
+    let breach = job.breach(peak_kb, elapsed, watch.most_processes);
+    let ending = (Verdict::RuntimeError, format!("it ended with {}", end.status));
     Ok(Usage {
         milliseconds: elapsed.as_secs_f64() * 1000.0,
-        peak_kb: (end.rusage.maxrss / 1024).max(watch.peak_kb).max(orphans_kb),
-        exit_code: end.status.code().filter(|_| watch.reason.is_none()),
-        failure: watch.reason.or(ending),
+        peak_kb,
+        exit_code: end.status.code().filter(|_| breach.is_none()),
+        failure: breach.or((!end.status.success()).then_some(ending)),
         stack_note: stack_note.filter(|_| system::may_be_stack_overflow(end.status)),
     })
 }
@@ -89,7 +89,7 @@ fn command(job: &Job) -> Result<Command> {
         command.current_dir(folder);
     }
     let stdin = job.stdin.as_ref().map(File::open).transpose()?.map_or(Stdio::null(), Stdio::from);
-    command.stdin(stdin).stdout(File::create(&job.stdout)?).stderr(File::create(&job.stderr)?);
+    command.stdin(stdin).stdout(File::create(&job.stdout)?).stderr(File::create(job.stderr())?);
     // No judge sets it, and a backtrace would push a panic's message out of sight.
     command.env_remove("RUST_BACKTRACE");
     Ok(command)
@@ -117,18 +117,9 @@ fn watch(job: &Job, start: Instant, events: &Receiver<Event>) -> Watch {
         }
         let tree = Tree::below_this_process();
         watch.peak_kb = watch.peak_kb.max(tree.memory_kb());
-        let Limits { time_ms, memory_mb, .. } = job.limits;
-        let limits = [
-            (tree.count() > PROCESS_LIMIT, format!("it ran more than {PROCESS_LIMIT} processes")),
-            (watch.peak_kb.div_ceil(1024) > memory_mb, format!("it took more than {memory_mb} MB")),
-            (
-                start.elapsed().as_millis() >= time_ms.into(),
-                format!("it took more than {time_ms} ms"),
-            ),
-            (job.flood().is_some(), "it printed too much".to_owned()),
-        ];
-        watch.reason = watch.reason.or(limits.into_iter().find(|it| it.0).map(|it| it.1));
-        if watch.reason.is_some() || watch.is_interrupted {
+        watch.most_processes = watch.most_processes.max(tree.count());
+        let breach = job.breach(watch.peak_kb, start.elapsed(), watch.most_processes);
+        if breach.is_some() || watch.is_interrupted {
             tree.kill();
         }
     }

@@ -23,9 +23,7 @@ pub fn may_be_stack_overflow(status: ExitStatus) -> bool {
 /// Returns a note on the stack, which cannot be set from outside.
 pub fn confine(command: &mut CommandWrap, _: Limits) -> Result<Option<String>> {
     command.wrap(JobObject);
-    Ok(Some(
-        "its stack overflowed, and on Windows the linker sets the size of the stack".to_owned(),
-    ))
+    Ok(Some("its stack overflowed, and on Windows the linker sets the size of the stack".into()))
 }
 
 /// There are none: they were stopped with the job.
