@@ -1,7 +1,7 @@
 //! Code that would behave differently at the judge, and has no fix.
 
 use super::lints::{remedy, DROP_ORDER};
-use crate::bundle::{failure::edition_gap, program::Program};
+use crate::bundle::{failure::edition_gap, krate::Crate, program::Program};
 use crate::rustc::{code, english, primary_ranges, trail, SOURCE_FILE};
 use crate::source::tokens::{self, attributes_before, Place, Token};
 use crate::source::{Origin, Text};
@@ -50,48 +50,49 @@ impl Hazard {
 /// Whether `place` is in the header of an impl that allows the lint on drop order. By that, its
 /// author says that it is like a `BufWriter`.
 fn only_flushes(Place { before, .. }: &Place) -> bool {
-    let start = before
-        .iter()
-        .rposition(|it| it.is("impl") || it.is_block())
-        .filter(|&at| before[at].is("impl"));
-    let attributes = attributes_before(&before[..start.unwrap_or(0)]).0;
+    let start = before.iter().rposition(|it| it.is("impl") || it.is_block());
+    let start = start.filter(|&at| before[at].is("impl")).unwrap_or(0);
+    let (attributes, _) = attributes_before(&before[..start]);
     attributes.iter().flat_map(|it| tokens::places(it.content)).any(|it| it.is(DROP_ORDER))
 }
 
 /// In `f({ Loud.get() })`, edition 2024 drops `Loud` before the call. The lint is silent, because it
 /// compares only destructors. This finds such blocks, also in a macro that is used as a value.
-pub fn lone_temporaries(text: &Text, program: &Program) -> Result<Vec<Hazard>> {
-    let tokens = if program.rustc.edition >= E2024 { tokens::parse(text)? } else { Vec::new() };
-    let all = tokens::places(&tokens);
+fn lone_temporaries(all: &[Place], text: &Text) -> Vec<Origin> {
     let drops = all.iter().filter(|it| it.starts("Drop for _") && !only_flushes(it));
-    let loud = Vec::from_iter(drops.map(|it| it.rest[2].text));
+    let mut loud = Vec::from_iter(drops.map(|it| it.rest[2].text));
+    let makes_one = |function: &&Place| {
+        let header = function.rest.iter().take_while(|it| !it.is_block() && !it.is(";"));
+        header.skip_while(|it| !it.is("-")).any(|it| loud.iter().any(|name| it.text.contains(name)))
+    };
+    let makers = all.iter().filter(|it| it.follows("fn")).filter(makes_one).map(|it| it.text);
+    loud.extend(Vec::from_iter(makers));
     let is_value = |name: &Token| {
         let mut calls = all.iter().filter(|it| it.is(name.text) && it.starts("_ !"));
         calls.any(|call| call.rest.get(3).is_none_or(|next| !next.is(";")))
     };
-    let is_hazard = |place: &&Place| {
-        let Token { range, inner, .. } = &place.rest[0];
-        let before = text[..range.start].trim_end();
+    let is_hazard = |block: &&Place| {
+        let before = text[..block.range.start].trim_end();
         let is_operand = before.ends_with(['(', '[', ','])
-            || before.ends_with('{') && place.definition.is_some_and(is_value);
-        let last = inner.rsplit(|it| it.is(";")).next().unwrap_or_default();
-        let mut made = last.iter().skip_while(|it| !loud.contains(&it.text));
-        is_operand
-            && made.any(|it| it.is("."))
-            && program.crates[text.crate_at(range.start)].target.edition < E2024
+            || before.ends_with('{') && block.definition.is_some_and(is_value);
+        let last = block.inner.rsplit(|it| it.is(";")).next().unwrap_or_default();
+        is_operand && last.iter().skip_while(|it| !loud.contains(&it.text)).any(|it| it.is("."))
     };
     let blocks = all.iter().filter(|it| it.is_block());
-    Ok(blocks
-        .filter(is_hazard)
-        .map(|it| Hazard::unchecked(text.origin(it.range.start), false))
-        .collect())
+    blocks.filter(is_hazard).map(|it| text.origin(it.range.start)).collect()
 }
 
 /// Fails on the first of `hazards` that is still in the bundle.
-pub fn refuse(hazards: &[Hazard], text: &Text, program: &Program) -> Result<()> {
+pub fn refuse(mut hazards: Vec<Hazard>, text: &Text, program: &Program) -> Result<()> {
     let Program { crates, rustc, .. } = program;
-    let tokens = if hazards.is_empty() { Vec::new() } else { tokens::parse(text)? };
+    let is_moved = |it: &Crate| it.target.edition < E2024 && rustc.edition >= E2024;
+    let is_clear = hazards.is_empty() && !crates.iter().any(is_moved);
+    let tokens = if is_clear { Vec::new() } else { tokens::parse(text)? };
     let places = tokens::places(&tokens);
+    let lone = lone_temporaries(&places, text).into_iter();
+    hazards.extend(
+        lone.filter(|it| is_moved(&crates[it.file.krate])).map(|it| Hazard::unchecked(it, false)),
+    );
     let own = places.iter().filter(|it| crates[text.crate_at(it.range.start)].is_own());
     let has_own_drop = own.clone().any(|it| it.starts("Drop for") && !only_flushes(it));
     let hides_a_type = |it: &Place| {

@@ -10,12 +10,13 @@ mod lints;
 mod macros;
 
 use super::{failure::failure, krate::Crate, program::Program};
-use crate::rustc::Compilation;
+use crate::rustc::{Compilation, Rustc};
 use crate::{settings::Judge, source::Text};
 use anyhow::{ensure, Result};
 use cargo_metadata::Edition::{self, E2018, E2021, E2024};
 use fixes::{fix, mark_extern_blocks};
 use hazards::Hazard;
+use itertools::Itertools;
 use lints::{meaning_lints, syntax_lints};
 use std::collections::BTreeMap;
 
@@ -60,52 +61,43 @@ pub fn migrate(texts: &mut [Text], program: &Program) -> Result<Vec<Hazard>> {
     let Program { crates, rustc, .. } = program;
     let (mut compiled, mut hazards) = (BTreeMap::<usize, Compilation>::new(), Vec::new());
     let name_of = |index: usize| crates[index].target.name.replace('-', "_");
-    let mut waiting =
-        Vec::from_iter((0..crates.len()).filter(|&at| crates[at].target.edition < rustc.edition));
+    let mut waiting = crates.iter().positions(|it| it.target.edition < rustc.edition).collect_vec();
     while let Some(index) = waiting.pop() {
         let krate = &crates[index];
         if let Some(&used) = krate.externs.values().find(|used| !compiled.contains_key(used)) {
             waiting.extend([index, used]);
         } else if !compiled.contains_key(&index) {
-            let mut alone = rustc.in_edition(krate.target.edition);
-            let built = krate
-                .supplied
-                .iter()
-                .map(|(name, it)| (name.clone(), rustc.libraries[&it.library()].clone()));
-            let file = |used: usize| {
-                compiled[&used].folder.path().join(format!("lib{}.rmeta", name_of(used)))
-            };
-            alone.libraries = built
-                .chain(krate.externs.iter().map(|(name, &it)| (name.clone(), vec![file(it)])))
-                .collect();
-            alone.library_folders.extend(compiled.values().map(|it| it.folder.path().into()));
-            let flags =
-                format!("--crate-type=lib --crate-name={} -Cmetadata={index}", name_of(index));
-            alone.judge.flags.extend(flags.split(' ').map(str::to_owned));
-            let alone = Program { rustc: alone, ..program.clone() };
-            compiled
-                .insert(index, move_up(&mut texts[index], &alone, rustc.edition, &mut hazards)?);
+            let mut alone = program.in_edition(krate.target.edition);
+            let Rustc { libraries, library_folders, judge, .. } = &mut alone.rustc;
+            let copies = krate.supplied.iter().map(|(name, it)| (name, it.library()));
+            *libraries = copies.map(|(name, it)| (name.clone(), libraries[&it].clone())).collect();
+            for (name, &used) in &krate.externs {
+                let file = format!("lib{}.rmeta", name_of(used));
+                libraries.insert(name.clone(), vec![compiled[&used].folder.path().join(file)]);
+            }
+            library_folders.extend(compiled.values().map(|it| it.folder.path().into()));
+            judge.flags.extend(["--crate-type=lib", "--crate-name"].map(String::from));
+            judge.flags.extend([name_of(index), format!("-Cmetadata={index}")]);
+            let (compilation, found) = move_up(&mut texts[index], &alone, rustc.edition)?;
+            hazards.extend(found);
+            compiled.insert(index, compilation);
         }
     }
     Ok(hazards)
 }
 
 /// Compiles `text` as `old` does and applies the fixes for the `new` edition, until none is left.
-fn move_up(
-    text: &mut Text,
-    old: &Program,
-    new: Edition,
-    hazards: &mut Vec<Hazard>,
-) -> Result<Compilation> {
+fn move_up(text: &mut Text, old: &Program, new: Edition) -> Result<(Compilation, Vec<Hazard>)> {
+    let mut hazards = Vec::new();
     let flags = [syntax_lints, meaning_lints].map(|lints| lints(old.rustc.edition, new)).concat();
     for _ in 0..MAX_ROUNDS {
         let compilation = old.rustc.probe(text, &flags)?;
         ensure!(compilation.succeeded, failure(&compilation, text, old));
-        if fix(text, &compilation.diagnostics, hazards)? {
+        if fix(text, &compilation.diagnostics, &mut hazards)? {
             if new >= E2024 {
                 mark_extern_blocks(text)?;
             }
-            return Ok(compilation);
+            return Ok((compilation, hazards));
         }
     }
     Err(old.crates[text.crate_at(0)].refusal(format!("rustc's fixes for edition {new} do not end")))
@@ -115,10 +107,9 @@ fn move_up(
 /// what an older crate's macros expand to in other crates. Then fails if a hazard is still there.
 pub fn finish(text: &mut Text, mut found: Vec<Hazard>, old: &Program, new: &Program) -> Result<()> {
     if old.rustc.edition < new.rustc.edition {
-        move_up(text, old, new.rustc.edition, &mut found)?;
+        found.extend(move_up(text, old, new.rustc.edition)?.1);
     } else {
         macros::move_up(text, new, &mut found)?;
     }
-    found.extend(hazards::lone_temporaries(text, new)?);
-    hazards::refuse(&found, text, new)
+    hazards::refuse(found, text, new)
 }
