@@ -63,11 +63,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
 
 /// Runs `work` on a large stack, and removes its temporary folders afterwards.
 fn as_a_task(work: impl FnOnce() -> Result<ExitCode> + Send) -> Result<ExitCode> {
-    scratch::scoped(|| {
-        thread::scope(|scope| {
-            let worker =
-                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)?;
-            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
-    })
+    let worker = thread::Builder::new().stack_size(STACK_BYTES);
+    let run = || thread::scope(|scope| Ok(worker.spawn_scoped(scope, work)?.join()));
+    scratch::scoped(run)?.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

@@ -4,6 +4,7 @@ use crate::workspace::{folder_of, shown, tool, Workspace};
 use crate::{print, settings::Judge, settings::Tables};
 use anyhow::{bail, ensure, Context, Result};
 use cargo_metadata::Edition;
+use itertools::Itertools;
 use serde_json::Value;
 use std::path::{self, Path, PathBuf};
 use std::{fs, process::ExitCode};
@@ -43,21 +44,18 @@ pub fn run(manifest: Option<&Path>, Options { name, judge }: &Options) -> Result
     let (root, workspace) = find_workspace(manifest.unwrap_or("Cargo.toml".as_ref()))?;
     let tables = Tables::new(&workspace["metadata"])?;
     let manifest = manifest_of(name, tables.judge(judge.as_deref())?, judge.is_some());
+    let manifest = manifest + &print_dependency(&root, &workspace);
     let (folder, samples) = (root.join("crates").join(name), root.join("samples").join(name));
     ensure!(!folder.exists(), "the workspace has a `{name}` already");
 
-    fs::create_dir_all(folder.join("src"))
-        .with_context(|| format!("cannot make {}", shown(&folder)))?;
+    fs::create_dir_all(folder.join("src")).context(format!("cannot make {}", shown(&folder)))?;
     // One bad manifest would stop every Cargo command in the workspace.
     let undo = |_: &_| _ = fs::remove_dir_all(&folder).and(fs::remove_dir(root.join("crates")));
-    write_crate(&root, &folder, name, &(manifest + &print_dependency(&root, &workspace)))
-        .inspect_err(undo)?;
+    write_crate(&root, &folder, name, &manifest).inspect_err(undo)?;
     fs::create_dir_all(&samples)?;
 
-    let [main, manifest, samples] =
-        [folder.join("src").join("main.rs"), folder.join("Cargo.toml"), samples]
-            .map(|it| shown(&it));
-    let tool = tool();
+    let (main, manifest) = (folder.join("src").join("main.rs"), folder.join("Cargo.toml"));
+    let (main, manifest, samples, tool) = (shown(&main), shown(&manifest), shown(&samples), tool());
     print::out(&format!(
         "Made `{name}`. Next:\n  \
          1. Solve it in {main}, and set its limits in {manifest}.\n  \
@@ -74,15 +72,13 @@ fn check_name(name: &str) -> Result<()> {
     if starts_well(name) && name.chars().all(is_allowed) {
         return Ok(());
     }
-    let words = name.split(|it: char| !is_allowed(it)).filter(|word| !word.is_empty());
-    let suggestion = match Vec::from_iter(words).join("-").to_lowercase() {
+    let mut words = name.split(|it: char| !is_allowed(it)).filter(|word| !word.is_empty());
+    let suggestion = match words.join("-").to_lowercase() {
         near if near.is_empty() => near,
         near => format!("; try `{}{near}`", if starts_well(&near) { "" } else { "p" }),
     };
-    bail!(
-        "`{name}` cannot name a crate: start with a letter, and go on with letters, digits, - and _\
-         {suggestion}"
-    )
+    let rule = "start with a letter, and go on with letters, digits, - and _";
+    bail!("`{name}` cannot name a crate: {rule}{suggestion}")
 }
 
 /// The root folder and its `[workspace]`. Cargo cannot be asked, because it refuses a
@@ -92,7 +88,7 @@ fn find_workspace(manifest: &Path) -> Result<(PathBuf, Value)> {
         let path = folder.join("Cargo.toml");
         let Ok(text) = fs::read_to_string(&path) else { continue };
         let tables: Value =
-            toml::from_str(&text).with_context(|| format!("cannot read {}", shown(&path)))?;
+            toml::from_str(&text).context(format!("cannot read {}", shown(&path)))?;
         if let Some(workspace) = tables.get("workspace") {
             return Ok((folder.to_owned(), workspace.clone()));
         }
@@ -141,13 +137,11 @@ fn write_crate(root: &Path, folder: &Path, name: &str, manifest: &str) -> Result
     let print = if manifest.contains("\ncommon-print") { PRINT } else { "" };
     fs::write(folder.join("src/main.rs"), format!("{print}{MAIN}"))?;
     fs::write(folder.join("Cargo.toml"), manifest)?;
-    let workspace = Workspace::load(Some(&folder.join("Cargo.toml"))).with_context(|| {
-        format!(
-            "Cargo does not accept the new crate; {} needs `crates/*` among its members, and \
-             `common` in [workspace.dependencies]",
-            shown(&root.join("Cargo.toml"))
-        )
-    })?;
+    let workspace = Workspace::load(Some(&folder.join("Cargo.toml"))).context(format!(
+        "Cargo does not accept the new crate; {} needs `crates/*` among its members, and \
+         `common` in [workspace.dependencies]",
+        shown(&root.join("Cargo.toml"))
+    ))?;
     let targets = workspace.metadata.packages.iter().flat_map(|package| &package.targets);
     let names = targets.filter(|it| it.is_bin() || it.is_lib()).map(|it| it.name.replace('-', "_"));
     let namesakes = names.filter(|other| *other == name.replace('-', "_")).count();

@@ -2,9 +2,13 @@
 
 use anyhow::{ensure, Context, Result};
 use cargo_metadata::{semver::Comparator, semver::Version, Edition};
+use itertools::{chain, Itertools};
 use serde::Deserialize;
 use serde_json::{json, Value};
-use std::collections::{BTreeMap, BTreeSet};
+use std::{collections::BTreeMap, collections::BTreeSet, sync::LazyLock};
+
+static DEFAULTS: LazyLock<Value> =
+    LazyLock::new(|| toml::from_str(include_str!("defaults.toml")).expect("it is valid"));
 
 /// `[workspace.metadata]`, over the built-in defaults.
 #[derive(Deserialize)]
@@ -131,37 +135,34 @@ pub enum Comparison {
 
 impl Tables {
     pub fn new(metadata: &Value) -> Result<Self> {
-        let (defaults, mut tables) = (defaults()?, defaults()?);
+        let mut tables = DEFAULTS.clone();
         overlay(&mut tables, metadata);
         let judges = tables.get_mut("judges").and_then(Value::as_object_mut);
         for (name, judge) in judges.into_iter().flatten() {
             let mut languages = Value::Null;
-            for source in [&defaults, metadata] {
+            for source in [&DEFAULTS, metadata] {
                 overlay(&mut languages, &source["languages"]);
                 overlay(&mut languages, &source["judges"][name]["languages"]);
             }
             overlay(judge, &json!({ "languages": languages }));
         }
-        let mut tables =
-            Self::deserialize(tables).context("cannot read the tables in [workspace.metadata]")?;
+        let mut tables = Self::deserialize(tables).context("cannot read [workspace.metadata]")?;
         for (name, judge) in &mut tables.judges {
             judge.name.clone_from(name);
             if let Some(pinned) = judge.edition {
                 judge.editions = [pinned].into();
             }
             ensure!(!judge.editions.is_empty(), "the judge `{name}` needs `editions` or `edition`");
-            let known = Vec::deserialize(&defaults["judges"][name]["crates"]).unwrap_or_default();
-            judge.names_in_scope =
-                known.iter().chain(&judge.crates).map(SuppliedCrate::library).collect();
+            let known = Vec::deserialize(&DEFAULTS["judges"][name]["crates"]).unwrap_or_default();
+            judge.names_in_scope = chain(&known, &judge.crates).map(|it| it.library()).collect();
         }
         Ok(tables)
     }
 
     pub fn judge(&self, name: Option<&str>) -> Result<&Judge> {
         let name = name.unwrap_or(&self.default_judge);
-        let known = self.judges.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
-        let judge = self.judges.get(name);
-        judge.with_context(|| format!("no judge is named `{name}`; known: {known}"))
+        let known = self.judges.keys().join(", ");
+        self.judges.get(name).context(format!("no judge is named `{name}`; known: {known}"))
     }
 }
 
@@ -187,10 +188,6 @@ impl SuppliedCrate {
     }
 }
 
-fn defaults() -> Result<Value> {
-    Ok(toml::from_str(include_str!("defaults.toml"))?)
-}
-
 fn overlay(base: &mut Value, changes: &Value) {
     match (base, changes) {
         (_, Value::Null) => {}
@@ -206,14 +203,13 @@ fn overlay(base: &mut Value, changes: &Value) {
 impl Settings {
     /// `names` are those that the binary goes by. The table for a later one wins.
     pub fn new(package_table: &Value, names: &[&str]) -> Result<Self> {
-        let mut table = defaults()?["problem"].take();
+        let mut table = DEFAULTS["problem"].clone();
         overlay(&mut table, package_table);
         let binaries = table.as_object_mut().and_then(|it| it.remove("bin")).unwrap_or_default();
         ensure!(binaries.is_object(), "it and its `bin` must be tables");
         for own in names.iter().map(|&name| &binaries[name]) {
             // A binary's own way to compare replaces any that would outrank it.
-            let has_any = |keys: &[&str]| keys.iter().any(|&key| !own[key].is_null());
-            if has_any(&["compare", "tolerance", "checker"]) {
+            if ["compare", "tolerance", "checker"].iter().any(|&key| !own[key].is_null()) {
                 (table["tolerance"], table["checker"]) = (Value::Null, Value::Null);
             } else if own["ignore-case"] == true {
                 table["checker"] = Value::Null;

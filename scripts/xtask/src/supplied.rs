@@ -5,8 +5,8 @@ use crate::rustc::Rustc;
 use crate::settings::{Judge, SuppliedCrate};
 use crate::workspace::{folder_of, Workspace};
 use crate::{cargo::Build, toolchain::stdout_of};
-use anyhow::{anyhow, Context, Result};
-use cargo_metadata::{semver::Version, Artifact};
+use anyhow::{bail, Context, Result};
+use cargo_metadata::{semver::Version, Artifact, PackageId};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::{env::consts::DLL_EXTENSION, fs, path::PathBuf, process::Command};
 
@@ -16,13 +16,10 @@ const PROFILE: &str =
 
 /// Puts the real crates behind the names of those that are `used`.
 pub fn add_crates(rustc: &mut Rustc, used: &[SuppliedCrate], workspace: &Workspace) -> Result<()> {
-    build(rustc, used, workspace).map_err(|error| {
-        anyhow!(
-            "cannot build the crates that {judge} supplies; to bundle your own copies, write \
-             `judges.{judge}.crates = []` in [workspace.metadata]: {error:#}",
-            judge = rustc.judge.name
-        )
-    })
+    let Err(error) = build(rustc, used, workspace) else { return Ok(()) };
+    let judge = &rustc.judge.name;
+    let advice = format!("write `judges.{judge}.crates = []` in [workspace.metadata]");
+    bail!("cannot build the crates that {judge} supplies; to bundle your own, {advice}: {error:#}")
 }
 
 /// Runs a build with the judge's compiler, target, profile and cfgs.
@@ -63,11 +60,9 @@ fn build(rustc: &mut Rustc, crates: &[SuppliedCrate], workspace: &Workspace) -> 
                         lib.path = 'lib.rs'\n[workspace]\nresolver = '2'\n[dependencies]\n"
         .to_owned();
     for krate @ SuppliedCrate { name, version, features, outside, .. } in crates {
-        let (key, features) = (krate.library(), Vec::from_iter(features));
-        let source =
-            outside.as_ref().map_or(format!("version = '={version}'"), |it| it.source.clone());
-        manifest +=
-            &format!("{key} = {{ package = '{name}', {source}, features = {features:?} }}\n");
+        let (key, list) = (krate.library(), Vec::from_iter(features));
+        let source = outside.clone().map_or(format!("version = '={version}'"), |it| it.source);
+        manifest += &format!("{key} = {{ package = '{name}', {source}, features = {list:?} }}\n");
     }
     // A folder for each manifest keeps its lock file, so that only the first run needs a network.
     let mut hasher = DefaultHasher::new();
@@ -103,13 +98,11 @@ fn build(rustc: &mut Rustc, crates: &[SuppliedCrate], workspace: &Workspace) -> 
     rustc.library_folders.extend(libraries.clone().flat_map(|it| &it.filenames).map(folder_of));
     for krate @ SuppliedCrate { name, version, .. } in crates {
         // Cargo has three forms of a package's id.
-        let ids = [
-            format!("#{name}@{version}$"),
-            format!("/{name}#{version}$"),
-            format!("^{name} {version} "),
-        ];
-        let is_it =
-            |it: &&Artifact| ids.iter().any(|id| format!("^{}$", it.package_id).contains(id));
+        let is_it = |Artifact { package_id: PackageId { repr: id }, .. }: &&Artifact| {
+            id.ends_with(&format!("#{name}@{version}"))
+                || id.ends_with(&format!("/{name}#{version}"))
+                || id.starts_with(&format!("{name} {version} "))
+        };
         // A build script may use a second copy, compiled for this machine.
         let rank = |it: &&Artifact| it.filenames[0].as_str().matches(&rustc.target).count();
         let copy = libraries.clone().filter(is_it).max_by_key(rank);

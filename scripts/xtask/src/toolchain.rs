@@ -23,12 +23,11 @@ pub struct Toolchain {
 impl Toolchain {
     /// The one that a `rust-toolchain` file pins in `folder`, or else the default one.
     pub fn of(folder: &Path) -> Result<Self> {
-        match env::var_os("RUSTC") {
-            Some(rustc) => Self::new(rustc.as_ref(), None),
-            None => {
-                Self::new(&rustc_in(&sysroot(Command::new("rustc").current_dir(folder))?), None)
-            }
-        }
+        let rustc = match env::var_os("RUSTC") {
+            Some(rustc) => rustc.into(),
+            None => locate(Command::new("rustc").current_dir(folder))?.1,
+        };
+        Self::new(&rustc, None)
     }
 
     /// This one, or the default one if this is older than Rust 1.`minor`, which `step` needs.
@@ -36,9 +35,10 @@ impl Toolchain {
         if self.minor >= minor {
             return Ok(self.clone());
         }
-        let mut rustc = Command::new("rustc");
-        let folder = sysroot(rustc.current_dir(env::temp_dir()).env_remove("RUSTUP_TOOLCHAIN"))?;
-        let default = Self::new(&rustc_in(&folder), Some(folder))?;
+        let mut unpinned = Command::new("rustc");
+        unpinned.current_dir(env::temp_dir()).env_remove("RUSTUP_TOOLCHAIN");
+        let (folder, rustc) = locate(&mut unpinned)?;
+        let default = Self::new(&rustc, Some(folder))?;
         let problem = format!("Rust 1.{} is too old for {step}", self.minor);
         ensure!(default.minor >= minor, "{problem}; make 1.{minor} or later the default toolchain");
         print::aside(format!("note: {problem}, so the default Rust 1.{} does that", default.minor));
@@ -73,19 +73,15 @@ impl Toolchain {
 pub fn stdout_of(command: &mut Command) -> Result<String> {
     let program = command.get_program().to_string_lossy().into_owned();
     let output = command.output().with_context(|| format!("cannot run {program}"))?;
-    let [stdout, stderr] =
-        [&output.stdout, &output.stderr].map(|text| String::from_utf8_lossy(text));
+    let [stdout, stderr] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
     let task = command.get_args().next().unwrap_or_default().to_string_lossy();
     ensure!(output.status.success(), "`{program} {task}` failed:\n{stderr}{stdout}");
     Ok(stdout.into_owned())
 }
 
-fn sysroot(rustc: &mut Command) -> Result<PathBuf> {
-    Ok(stdout_of(rustc.args(["--print", "sysroot"]))?.trim_end().into())
-}
-
-fn rustc_in(sysroot: &Path) -> PathBuf {
-    Some(sysroot.join(format!("bin/rustc{EXE_SUFFIX}")))
-        .filter(|it| it.is_file())
-        .unwrap_or("rustc".into())
+/// The folder of the toolchain that this `rustc` leads to, and the compiler in it.
+fn locate(rustc: &mut Command) -> Result<(PathBuf, PathBuf)> {
+    let folder = PathBuf::from(stdout_of(rustc.args(["--print", "sysroot"]))?.trim_end());
+    let file = folder.join(format!("bin/rustc{EXE_SUFFIX}"));
+    Ok((folder, if file.is_file() { file } else { "rustc".into() }))
 }

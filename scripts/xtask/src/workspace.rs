@@ -4,6 +4,7 @@ use crate::settings::{Judge, Settings, Tables};
 use crate::{print, toolchain::stdout_of, toolchain::Toolchain};
 use anyhow::{bail, ensure, Context, Result};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
+use itertools::Itertools;
 use std::path::{self, Path, PathBuf};
 use std::{env, fs, process::Command};
 
@@ -29,15 +30,14 @@ type Binary<'a> = (&'a Package, &'a Target);
 
 impl Workspace {
     pub fn load(manifest: Option<&Path>) -> Result<Self> {
-        let folder = folder_of(path::absolute(manifest.unwrap_or("Cargo.toml".as_ref()))?);
+        let file = path::absolute(manifest.unwrap_or("Cargo.toml".as_ref()))?;
+        let folder = folder_of(&file);
         ensure!(folder.is_dir(), "there is no folder {}", shown(&folder));
         let toolchain = Toolchain::of(&folder)?.at_least(70, "this tool")?;
         let mut cargo = toolchain.cargo("metadata", &folder);
-        if let Some(manifest) = manifest {
-            cargo.arg("--manifest-path").arg(path::absolute(manifest)?);
-        }
-        let metadata =
-            MetadataCommand::parse(stdout_of(cargo.args(["--format-version=1", "--no-deps"]))?)?;
+        cargo.args(manifest.iter().flat_map(|_| ["--manifest-path".as_ref(), file.as_path()]));
+        let json = stdout_of(cargo.args(["--format-version=1", "--no-deps"]))?;
+        let metadata = MetadataCommand::parse(json)?;
         metadata.packages.iter().for_each(warn_of_stray_tables);
         Ok(Self { tables: Tables::new(&metadata.workspace_metadata)?, metadata, toolchain, folder })
     }
@@ -70,7 +70,7 @@ impl Workspace {
         };
         let best = binaries.iter().filter_map(rank).min();
         let found = Vec::from_iter(binaries.iter().filter(|it| rank(it) == best));
-        let names = Vec::from_iter(found.iter().map(|&&it| self.name_of(it))).join(", ");
+        let names = found.iter().map(|&&it| self.name_of(it)).join(", ");
         match (best, &found[..]) {
             (_, []) => bail!("there is no binary here; write a `src/main.rs`"),
             (None, _) => bail!("`{name}` does not name a problem; known: {names}"),
@@ -87,26 +87,16 @@ impl Workspace {
 
     /// The package that holds the current folder.
     pub fn current_package(&self) -> Option<&Package> {
-        real(".")?.ancestors().find_map(|folder| {
-            let manifest = real(folder.join("Cargo.toml"))?;
-            let mut packages = self.metadata.packages.iter();
-            packages.find(|package| real(&package.manifest_path).as_ref() == Some(&manifest))
-        })
+        let (here, packages) = (real(".")?, &self.metadata.packages);
+        let mut manifests = here.ancestors().filter_map(|folder| real(folder.join("Cargo.toml")));
+        manifests.find_map(|file| packages.iter().find(|it| real(&it.manifest_path) == real(&file)))
     }
 
     fn problem_of<'a>(&'a self, (package, binary): Binary<'a>) -> Result<Problem<'a>> {
-        let settings =
-            Settings::new(&package.metadata["judge"], &[short_name(binary), &binary.name])
-                .with_context(|| {
-                    format!("cannot read [package.metadata.judge] of `{}`", package.name)
-                })?;
-        Ok(Problem {
-            workspace: self,
-            name: self.name_of((package, binary)),
-            package,
-            binary,
-            settings,
-        })
+        let (table, name) = (&package.metadata["judge"], self.name_of((package, binary)));
+        let settings = Settings::new(table, &[short_name(binary), &binary.name])
+            .context(format!("cannot read [package.metadata.judge] of `{}`", package.name))?;
+        Ok(Problem { workspace: self, name, package, binary, settings })
     }
 
     fn name_of(&self, (package, binary): Binary) -> String {
@@ -119,9 +109,8 @@ impl Workspace {
     fn binaries(&self) -> Vec<Binary<'_>> {
         let packages = self.metadata.packages.iter().filter(|it| it.name != env!("CARGO_PKG_NAME"));
         let targets = packages.flat_map(|it| it.targets.iter().map(move |target| (it, target)));
-        let mut binaries = Vec::from_iter(targets.filter(|(_, target)| target.is_bin()));
-        binaries.sort_by_key(|(package, binary)| (&binary.name, &package.name));
-        binaries
+        let binaries = targets.filter(|(_, target)| target.is_bin());
+        binaries.sorted_by_key(|(package, binary)| (&binary.name, &package.name)).collect()
     }
 }
 
@@ -182,8 +171,7 @@ fn real(path: impl AsRef<Path>) -> Option<PathBuf> {
 }
 
 pub fn folder_of(file: impl AsRef<Path>) -> PathBuf {
-    let file = file.as_ref();
-    file.parent().unwrap_or(file).to_owned()
+    file.as_ref().parent().unwrap_or(file.as_ref()).to_owned()
 }
 
 /// How the user starts this tool: by its name if `cargo install` put it in a `bin` folder.

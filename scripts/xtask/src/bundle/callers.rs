@@ -3,7 +3,7 @@
 //! In such a macro, `crate` and `feature = "x"` mean those of the crate that invokes it. A bundle
 //! is one crate, so they can be given only one meaning.
 
-use crate::source::tokens::{self, attributes_before, starts_with, Kind, Place, Token};
+use crate::source::tokens::{Kind, Place, Token};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A crate, and the name of a macro that it exports.
@@ -15,9 +15,9 @@ impl Callers {
     /// This goes by name, so it may find too many, which at worst leads to a refusal.
     pub fn new(all: &[Vec<Place>]) -> Self {
         let places = || (0..).zip(all).flat_map(|(at, all)| all.iter().map(move |one| (at, one)));
-        let exports = places().filter(|(_, place)| export_attribute(place).is_some());
-        let mut callers =
-            Self(exports.map(|(at, place)| ((at, place.rest[2].text.into()), [].into())).collect());
+        let exports = places().filter(|(_, place)| is_export(place));
+        let exports = exports.map(|(at, place)| ((at, place.rest[2].text.into()), [].into()));
+        let mut callers = Self(exports.collect());
 
         let names: BTreeSet<String> = callers.0.keys().map(|(_, name)| name.clone()).collect();
         // A new name for a macro counts as a call, unless nothing can call it by that name.
@@ -58,8 +58,6 @@ impl Callers {
     }
 }
 
-/// The `#[macro_export]` of the definition that starts at `place`.
-pub fn export_attribute<'a>(place: &Place<'a>) -> Option<tokens::Attribute<'a>> {
-    let attributes = place.starts("macro_rules ! _ _").then_some(place.before)?;
-    attributes_before(attributes).0.into_iter().find(|it| starts_with(it.content, "macro_export"))
+pub fn is_export(place: &Place) -> bool {
+    place.starts("macro_rules ! _ _") && !place.attributes("macro_export").is_empty()
 }

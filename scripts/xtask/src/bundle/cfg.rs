@@ -1,6 +1,6 @@
 //! The conditions of `cfg`: where they stand, and whether they hold.
 
-use crate::source::tokens::{invocation, places, starts_with, Kind, Place, Token};
+use crate::source::tokens::{invocation, level, places, Kind, Place, Token};
 use cargo_platform::Cfg;
 
 /// The names that tell operating systems apart.
@@ -51,11 +51,9 @@ pub fn conditions<'a>(place: &Place<'a>) -> Vec<&'a [Token<'a>]> {
     match (place.rest, invocation(place.rest)) {
         (_, Some(("cfg", condition))) => vec![&condition.inner],
         (_, Some(("cfg_select", arms))) => {
-            let arrows = (0..arms.inner.len()).filter(|&at| starts_with(&arms.inner[at..], "= >"));
-            let before = arrows.map(|arrow| &arms.inner[..arrow]);
-            before
-                .filter_map(|arm| arm.rsplit(|token| token.is(",") || token.is_block()).next())
-                .collect()
+            let arrows = level(&arms.inner).filter(|it| it.starts("= >"));
+            let ends_arm = |token: &Token| token.is(",") || token.is_block();
+            arrows.filter_map(|arrow| arrow.before.rsplit(ends_arm).next()).collect()
         }
         ([name, list, ..], _) if may_be_attribute && name.is_among("cfg cfg_attr") => {
             split(&list.inner).take(1).collect()
@@ -70,6 +68,5 @@ pub fn names_a_system(condition: &[Token]) -> bool {
 
 /// Whether a macro's argument is a part of it, as in `#[cfg($condition)]`, and not just a value.
 pub fn is_forwarded(condition: &[Token]) -> bool {
-    let is_value = |place: &Place| place.before.last().is_some_and(|last| last.is("="));
-    places(condition).iter().any(|place| place.kind == Kind::Variable && !is_value(place))
+    places(condition).iter().any(|place| place.kind == Kind::Variable && !place.follows("="))
 }

@@ -1,10 +1,10 @@
 //! Replaces the macros that read files or the environment with what they read.
 
 use super::{cfg::split, krate::Crate};
-use crate::source::tokens::{ends_with, invocation, Place, Token};
+use crate::source::tokens::{invocation, Place, Token};
 use crate::source::{files, Edits, Text};
 use crate::workspace::folder_of;
-use anyhow::{bail, Context, Result};
+use anyhow::{bail, Context, Error, Result};
 use proc_macro2::Literal;
 use std::path::Path;
 
@@ -17,26 +17,22 @@ pub fn embed(text: &Text, places: &[Place], krate: &Crate, edits: &mut Edits) {
     let own_macros: Vec<&str> = definitions.map(|place| place.rest[2].text).collect();
     for place in places.iter().filter(|place| place.argument_of != Some("stringify")) {
         let Some((name, arguments)) = invocation(place.rest) else { continue };
-        let Some(start) = start_of_std_macro(place.before, place.rest) else { continue };
+        let Some(start) = start_of_std_macro(place) else { continue };
         if own_macros.contains(&name) && start == place.range.start {
             continue;
         }
         let file = &text.origin(start).file.path;
         let Some(value) = expand(name, &arguments.inner, file, krate).transpose() else { continue };
-        let refusal = |error: anyhow::Error| {
-            format!("compile_error!({:?})", format!("{NOT_EMBEDDED}{error:#}"))
-        };
+        let refusal = |it: Error| format!("compile_error!({:?})", format!("{NOT_EMBEDDED}{it:#}"));
         edits.replace(start..arguments.range.end, value.unwrap_or_else(refusal));
     }
 }
 
 /// Where `call` starts, with any `::std::` or the like. `None` if it has another path.
-pub fn start_of_std_macro(before: &[Token], call: &[Token]) -> Option<usize> {
-    let Some(path) = before.split_last().filter(|(last, _)| last.is("::")) else {
-        return Some(call[0].range.start);
-    };
-    let (root, before) = path.1.split_last().filter(|(root, _)| root.is_among("std core"))?;
-    Some(if ends_with(before, "::") { before.last()? } else { root }.range.start)
+pub fn start_of_std_macro(call: &Place) -> Option<usize> {
+    let path = [":: std ::", ":: core ::", "std ::", "core ::"].iter().find(|it| call.follows(it));
+    let Some(path) = path else { return (!call.follows("::")).then_some(call.range.start) };
+    Some(call.before[call.before.len() - path.split(' ').count()].range.start)
 }
 
 fn expand(name: &str, arguments: &[Token], file: &Path, krate: &Crate) -> Result<Option<String>> {
@@ -61,19 +57,15 @@ fn expand(name: &str, arguments: &[Token], file: &Path, krate: &Crate) -> Result
 /// The first of `arguments`, if it is a literal, an `env!` or a `concat!` of those.
 pub fn fixed_string(arguments: &[Token], krate: &Crate) -> Result<String> {
     let first = split(arguments).next().context("the argument is missing")?;
+    let literal = syn::parse_str::<syn::LitStr>(first[0].text).ok().map(|it| it.value());
     match invocation(first) {
-        Some(("concat", parts)) => {
-            split(&parts.inner).map(|part| fixed_string(part, krate)).collect()
-        }
+        Some(("concat", parts)) => split(&parts.inner).map(|it| fixed_string(it, krate)).collect(),
         Some(("env", name)) => match fixed_string(&name.inner, krate)?.as_str() {
             // Only here, as part of a path that is read now and does not reach the bundle.
             "CARGO_MANIFEST_DIR" => Ok(krate.folder().display().to_string()),
             name => variable(name, krate),
         },
-        _ => match syn::parse_str::<syn::LitStr>(first[0].text) {
-            Ok(literal) => Ok(literal.value()),
-            Err(_) => bail!("the argument is not a fixed string"),
-        },
+        _ => literal.context("the argument is not a fixed string"),
     }
 }
 

@@ -5,6 +5,7 @@ use crate::rustc::{primary_ranges, Compilation, DoesNotCompile, Rustc};
 use crate::source::{report::render, Text};
 use anyhow::Error;
 use cargo_metadata::diagnostic::Diagnostic;
+use itertools::Itertools;
 use std::iter::successors;
 
 const SHOWN_ERRORS: usize = 5;
@@ -12,10 +13,8 @@ const SHOWN_ERRORS: usize = 5;
 pub fn failure(compilation: &Compilation, text: &Text, program: &Program) -> Error {
     let Program { crates, rustc, .. } = program;
     // These causes explain the compiler's other errors.
-    let mut known = compilation
-        .errors()
-        .flat_map(|it| [not_embedded, procedural_macro].map(|cause| cause(it, text, program)));
-    if let Some(refusal) = known.find_map(|refusal| refusal) {
+    let cause = |it| not_embedded(it, text, program).or(procedural_macro(it, text, program));
+    if let Some(refusal) = compilation.errors().find_map(cause) {
         return refusal;
     }
     let first = compilation.errors().flat_map(primary_ranges).next();
@@ -49,9 +48,9 @@ pub fn edition_gap(krate: &Crate, Rustc { judge, edition, .. }: &Rustc) -> Strin
 
 /// A last paragraph for an error, if this machine's system stood in for the judge's.
 pub fn stand_in_hint(rustc: &Rustc) -> Option<String> {
-    let advice =
-        format!("For the judge's own system, run `rustup target add {}`.", rustc.judge.target);
-    rustc.stands_in().then(|| format!("\n\nThis was compiled for {}. {advice}", rustc.target))
+    let (ours, theirs) = (&rustc.target, &rustc.judge.target);
+    let advice = format!("For the judge's own system, run `rustup target add {theirs}`.");
+    rustc.stands_in().then(|| format!("\n\nThis was compiled for {ours}. {advice}"))
 }
 
 /// The refusal, if `error` is a `compile_error!` that stands for a file or a variable.
@@ -64,26 +63,21 @@ fn not_embedded(error: &Diagnostic, text: &Text, program: &Program) -> Option<Er
 /// The refusal, if `error` comes from using the stand-in for a procedural macro.
 fn procedural_macro(error: &Diagnostic, text: &Text, program: &Program) -> Option<Error> {
     let Program { crates, rustc, .. } = program;
-    let (start, (name, owner)) = primary_ranges(error).find_map(|range| {
+    let (start, name, owner) = primary_ranges(error).find_map(|range| {
         let path = text.get(range.clone())?.split('!').next()?;
         let written = path.rsplit("::").next()?.trim();
         // An import may have given it another name.
-        let is_it =
-            |name: &&String| *name == written || text.contains(&format!("{name} as {written}"));
-        let found =
-            crates.iter().find_map(|it| it.procedural_macros.iter().find(is_it).zip(Some(it)));
-        Some((range.start, found?))
+        let is_it = |it: &&String| *it == written || text.contains(&format!("{it} as {written}"));
+        let mut owners = crates.iter();
+        owners.find_map(|it| Some((range.start, it.procedural_macros.iter().find(is_it)?, it)))
     })?;
     let way = successors(Some(owner), |krate| crates.iter().find(|it| Some(it.id) == krate.user));
-    let mut way = Vec::from_iter(way.map(|it| it.package.name.as_str()));
-    way.reverse();
-    way.dedup();
+    let way = way.map(|it| &it.package.name).dedup().collect_vec().iter().rev().join(" -> ");
     let user = Crate { id: owner.id, ..crates[text.crate_at(start)].clone() };
     Some(user.refusal(format!(
         "{}: `{name}` is a procedural macro, which has to run inside the compiler. It comes from \
-         {}. Write the code without this macro, or use a crate that {} supplies, if there is one.",
+         {way}. Write the code without this macro, or use a crate that {} supplies, if there is one.",
         text.origin(start),
-        way.join(" -> "),
         rustc.judge.name
     )))
 }

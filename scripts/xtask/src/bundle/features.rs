@@ -1,6 +1,5 @@
 //! Evaluates the features that loading had to leave: those inside macros, and those combined with
-//! a condition on the operating system. Each becomes `all()`, which is true,
-//! or `any()`, which is false.
+//! a condition on the operating system. Each becomes `all()` for true, or `any()` for false.
 
 use super::cfg::{atom, conditions, is_forwarded};
 use super::{callers::Callers, krate::Crate};
@@ -12,12 +11,7 @@ use cargo_platform::Cfg;
 use std::collections::BTreeSet;
 
 /// `places` are those of `text`, which is one crate.
-pub fn evaluate(
-    text: &Text,
-    places: &[Place],
-    crates: &[Crate],
-    callers: &Callers,
-) -> Result<Edits> {
+pub fn evaluate(text: &Text, places: &[Place], all: &[Crate], callers: &Callers) -> Result<Edits> {
     let (index, mut edits) = (text.crate_at(0), Edits::default());
     let forwarders = forwarders(places);
     for place in places.iter().filter(|place| place.argument_of != Some("stringify")) {
@@ -28,9 +22,9 @@ pub fn evaluate(
             let Some(cfg) = atom(tokens) else { continue };
             let callers = callers.of(index, place);
             let (on, off): (Vec<_>, Vec<_>) =
-                callers.iter().map(|&at| &crates[at]).partition(|it| it.cfgs.contains(&cfg));
+                callers.iter().map(|&at| &all[at]).partition(|it| it.cfgs.contains(&cfg));
             if let ([on, ..], [off, ..]) = (&on[..], &off[..]) {
-                return Err(crates[index].refusal(format!(
+                return Err(all[index].refusal(format!(
                     "{}: `{cfg}` holds where `{on}` invokes this macro, and not where `{off}` does. \
                      Define the macro twice, each under a `#[cfg]`, or set the feature alike in \
                      both crates",
@@ -48,11 +42,10 @@ pub fn evaluate(
 /// Fails where the compiler has evaluated a condition that only Cargo would have set.
 pub fn refuse_open(compilation: &Compilation, text: &Text, crates: &[Crate]) -> Result<()> {
     for lint in compilation.named("unexpected_cfgs") {
+        let is_about = |word: &str| is_about_cfg(lint, word);
         let is_meant = |cfg: &&Cfg| match cfg {
-            Cfg::Name(key) => is_about_cfg(lint, key.as_str()),
-            Cfg::KeyPair(key, value) => {
-                is_about_cfg(lint, key.as_str()) || is_about_cfg(lint, value)
-            }
+            Cfg::Name(key) => is_about(key.as_str()),
+            Cfg::KeyPair(key, value) => is_about(key.as_str()) || is_about(value),
         };
         for origin in primary_ranges(lint).map(|range| text.origin(range.start)) {
             let krate = &crates[origin.file.krate];

@@ -54,10 +54,8 @@ impl Bundle {
         if io::stderr().is_terminal() {
             let Judge { name: judge, source_limit: limit, .. } = &self.rustc.judge;
             let (name, size) = (&problem.name, self.text.len());
-            eprintln!(
-                "{name}: {size} bytes, {}% of the {limit} that {judge} allows",
-                100 * size / limit
-            );
+            let share = 100 * size / limit;
+            eprintln!("{name}: {size} bytes, {share}% of the {limit} that {judge} allows");
         }
         Ok(())
     }

@@ -46,12 +46,11 @@ fn at_level(level: &str, krate: &Crate) -> Result<Vec<String>> {
     if !krate.is_own() {
         return Ok(Vec::new());
     }
-    let mut lints = manifest_in(&krate.folder())?.remove("lints");
+    let folder = krate.folder();
+    let mut lints = manifest_in(&folder)?.remove("lints");
     if lints.as_ref().is_some_and(|lints| lints.get("workspace").is_some()) {
-        let folder = krate.folder();
-        let mut roots =
-            folder.ancestors().filter_map(|it| manifest_in(it).ok()?.remove("workspace"));
-        lints = roots.next().and_then(|workspace| workspace.get("lints").cloned());
+        let root = folder.ancestors().find_map(|it| manifest_in(it).ok()?.remove("workspace"));
+        lints = root.and_then(|workspace| workspace.get("lints").cloned());
     }
     let table = lints.as_ref().and_then(|lints| lints.get("rust")?.as_table());
     let has_level = |value: &Value| value.get("level").unwrap_or(value).as_str() == Some(level);

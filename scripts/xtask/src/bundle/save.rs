@@ -10,12 +10,6 @@ use std::path::{self, Path, PathBuf};
 /// As many links as Linux follows.
 const MAX_LINKS: usize = 40;
 
-enum Destination {
-    File(PathBuf),
-    /// A pipe, a device, or a file that is already open, like `/dev/stdout`.
-    Stream(PathBuf),
-}
-
 /// Fails if [`save`] would refuse `path`.
 pub fn check_destination(path: Option<&Path>) -> Result<()> {
     path.map_or(Ok(()), |it| destination(it).map(drop).with_context(|| cannot_write(it)))
@@ -23,22 +17,23 @@ pub fn check_destination(path: Option<&Path>) -> Result<()> {
 
 /// Writes beside the file and renames, so that a failure leaves the old one whole.
 pub fn save(path: &Path, text: &str) -> Result<()> {
-    let write = |destination: Destination| match destination {
-        Destination::Stream(it) => File::options().append(true).open(it)?.write_all(text.as_ref()),
-        Destination::File(file) => {
-            let drafts = tempfile::tempdir_in(file.with_file_name(""))?;
-            let draft = drafts.path().join("draft");
-            fs::write(&draft, text)?;
-            if let Ok(old) = fs::metadata(&file) {
-                fs::set_permissions(&draft, old.permissions())?;
-            }
-            fs::rename(draft, file)
+    let write = || -> Result<()> {
+        let Some(file) = destination(path)? else {
+            return Ok(File::options().append(true).open(path)?.write_all(text.as_ref())?);
+        };
+        let drafts = tempfile::tempdir_in(file.with_file_name(""))?;
+        let draft = drafts.path().join("draft");
+        fs::write(&draft, text)?;
+        if let Ok(old) = fs::metadata(&file) {
+            fs::set_permissions(&draft, old.permissions())?;
         }
+        Ok(fs::rename(draft, file)?)
     };
-    destination(path).and_then(|it| Ok(write(it)?)).with_context(|| cannot_write(path))
+    write().with_context(|| cannot_write(path))
 }
 
-fn destination(path: &Path) -> Result<Destination> {
+/// The file that `path` leads to. `None` for a pipe, a device, or an open file like `/dev/stdout`.
+fn destination(path: &Path) -> Result<Option<PathBuf>> {
     ensure!(!files::was_read(path), "the bundle is made from this file; choose another name");
     ensure!(!path.is_dir(), "it is a folder");
     let mut path = path::absolute(path)?;
@@ -46,7 +41,7 @@ fn destination(path: &Path) -> Result<Destination> {
         let folder = path.parent().unwrap_or(&path).canonicalize()?;
         let is_open = folder.starts_with("/proc") || folder.starts_with("/dev/fd");
         if is_open || path.exists() && !path.is_file() {
-            return Ok(Destination::Stream(path));
+            return Ok(None);
         } else if let Ok(target) = fs::read_link(&path) {
             path = folder.join(target);
             continue;
@@ -56,7 +51,7 @@ fn destination(path: &Path) -> Result<Destination> {
             old.trim_ascii().is_empty() || header::edition_in(&old).is_some(),
             "it is not an earlier bundle, so it would be lost; delete it, or choose another name"
         );
-        return Ok(Destination::File(path));
+        return Ok(Some(path));
     }
     bail!("too many levels of symbolic links")
 }

@@ -62,9 +62,8 @@ impl<'a> Builder<'a> {
         // The judge's own bundle is made now, so that an edit during the run cannot get into it.
         let (local, real) = (&bundle.rustc.judge, self.judge);
         let differs = (&local.target, &local.flags) != (&real.target, &real.flags);
-        let make = |_| bundle::bundle(self.problem, real.clone(), Purpose::Save);
-        let for_the_judge =
-            self.options.output.as_ref().filter(|_| differs).map(make).transpose()?;
+        let make = || bundle::bundle(self.problem, real.clone(), Purpose::Save);
+        let for_the_judge = (differs && self.options.output.is_some()).then(make).transpose()?;
         let notes = for_the_judge.iter().flat_map(|it| &it.notes);
         notes.filter(|note| !bundle.notes.contains(note)).for_each(print::aside);
         let judged = Contestant::program(&file, Source::Bundle(Box::new(bundle)), None);

@@ -28,9 +28,8 @@ impl Case {
         ensure!(input.is_file(), "there is no file {}", shown(input));
         let name = input.strip_prefix(folder)?.with_extension("");
         let name = prefix.to_owned() + &name.to_string_lossy().replace(MAIN_SEPARATOR, "/");
-        let answer =
-            ["out", "ans"].iter().map(|it| input.with_extension(it)).find(|it| it.is_file());
-        Ok(Self { name, input: input.to_owned(), answer })
+        let mut answers = ["out", "ans"].iter().map(|extension| input.with_extension(extension));
+        Ok(Self { name, input: input.to_owned(), answer: answers.find(|it| it.is_file()) })
     }
 
     /// Replaces a file that has a byte-order mark with a copy in plain UTF-8, named after `copy`.
@@ -107,8 +106,8 @@ pub fn in_folder(folder: &Path, prefix: &str) -> Result<Vec<Case>> {
             },
         };
         if path.extension() == Some("in".as_ref()) {
-            let (case, answer) =
-                (Case::new(&path, folder, prefix)?, shown(&path.with_extension("out")));
+            let case = Case::new(&path, folder, prefix)?;
+            let answer = shown(&path.with_extension("out"));
             ensure!(case.answer.is_some(), "{} has no answer: write {answer}", shown(&path));
             cases.push(case);
         } else if path.is_file() && looks_like_a_case(&path) {
@@ -117,9 +116,9 @@ pub fn in_folder(folder: &Path, prefix: &str) -> Result<Vec<Case>> {
     }
     others.retain(|path| cases.iter().all(|case| case.answer.as_ref() != Some(path)));
     let rule = "a case is NAME.in with NAME.out or NAME.ans";
-    others
-        .iter()
-        .for_each(|it| print::aside(format!("warning: {} is not used; {rule}", shown(it))));
+    for path in others {
+        print::aside(format!("warning: {} is not used; {rule}", shown(&path)));
+    }
     Ok(cases)
 }
 

@@ -41,8 +41,8 @@ pub fn first_difference(answer: &[u8], output: &[u8], settings: &Settings) -> Op
         Tokens => "token",
     };
     let within = tolerance.map_or(String::new(), |tolerance| format!(" to within {tolerance:e}"));
-    let ((right, in_answer), (wrong, in_output)) =
-        (describe(expected, answer), describe(got, output));
+    let (right, in_answer) = describe(expected, answer);
+    let (wrong, in_output) = describe(got, output);
     let mut message = format!("{unit} {number} should be {right}{within}, but is {wrong}");
     if tolerance.is_none() && differs_only_in_decimals(answer, output) {
         message += "\nOnly decimals differ. If the problem allows an error, set `tolerance` in \

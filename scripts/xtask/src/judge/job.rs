@@ -110,8 +110,7 @@ impl Job {
         processes: usize,
     ) -> Option<(Verdict, String)> {
         let Limits { time_ms, memory_mb, .. } = self.limits;
-        let is_full =
-            |it: &Path| fs::metadata(it).is_ok_and(|it| it.len() >= OUTPUT_LIMIT_MB << 20);
+        let is_full = |it: &Path| it.metadata().is_ok_and(|it| it.len() >> 20 >= OUTPUT_LIMIT_MB);
         let flood = |name: &str| format!("it printed more than {OUTPUT_LIMIT_MB} MB on {name}");
         Some(if peak_kb.div_ceil(1024) > memory_mb {
             (Verdict::MemoryLimit, format!("it took more than {memory_mb} MB"))

@@ -32,8 +32,8 @@ pub fn race(runner: &Runner, sides: [&Contestant; 2], cases: &[Case], runs: u32)
         let medians = |of: fn(&Usage) -> f64| usages.each_ref().map(|it| median(it.iter().map(of)));
         let (times, peaks) = (medians(|it| it.milliseconds), medians(|it| it.peak_kb as f64));
         slowest = [0, 1].map(|side| slowest[side].max(times[side]));
-        let ([ours, theirs], [our_peak, their_peak]) =
-            (times.map(time), peaks.map(|it| memory(it as u64)));
+        let [ours, theirs] = times.map(time);
+        let [our_peak, their_peak] = peaks.map(|it| memory(it as u64));
         rows.push([case.name.clone(), ours, our_peak, theirs, their_peak, ratio(times)]);
     }
     let heading = ["case", SIDES[0], "memory", SIDES[1], "memory", "ratio"];

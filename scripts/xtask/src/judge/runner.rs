@@ -88,9 +88,8 @@ impl Runner<'_> {
     fn objection(&self, checker: &str, case: &Case, texts: [&Path; 2]) -> Result<Option<String>> {
         let files = [&case.input, texts[0], texts[1]].map(path::absolute).into_iter();
         let files: Vec<_> = files.map_ok(|file| file.display().to_string()).try_collect()?;
-        let (command, stdout) =
-            (shell::words(checker, &files)?, self.stdout.with_file_name("checker"));
-        let mut job = Job::new(command, HELPER_LIMITS, None, &stdout);
+        let stdout = self.stdout.with_file_name("checker");
+        let mut job = Job::new(shell::words(checker, &files)?, HELPER_LIMITS, None, &stdout);
         job.folder = Some(folder_of(&self.problem.package.manifest_path));
         let usage = job.run().context("cannot run the checker")?;
         let complaint = job.complaint(1000).trim().to_owned();

@@ -45,11 +45,11 @@ impl<'a> Helper<'a> {
 
     /// With no `stdin`, its argument is the seed.
     fn run(&self, seed: usize, stdin: Option<&Path>, stdout: &Path) -> Result<()> {
-        let (role, arguments) =
-            (self.role, Vec::from_iter(stdin.is_none().then(|| seed.to_string())));
-        let command = match &self.built {
+        let Self { role, line, built } = self;
+        let arguments = Vec::from_iter(stdin.is_none().then(|| seed.to_string()));
+        let command = match built {
             Some((program, _)) => [program.clone(), arguments].concat(),
-            None => shell::words(self.line, &arguments)?,
+            None => shell::words(line, &arguments)?,
         };
         let job = Job::new(command, HELPER_LIMITS, stdin, stdout);
         if let Some((_, how)) = job.run().context(format!("cannot run the {role}"))?.failure {

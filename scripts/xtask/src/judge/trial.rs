@@ -41,8 +41,8 @@ impl Trial<'_> {
 
     /// Saves a case that has just failed, and describes it.
     fn account(&self, case: &Case, run: &Run) -> Result<String> {
-        let (Builder { problem, options, .. }, saved) =
-            (&self.builder, case.save(&self.folder()?)?);
+        let Builder { problem, options, .. } = self.builder;
+        let saved = case.save(&self.folder()?)?;
         let account = failure::describe(case, run, &self.contestant, options.case.is_some())?;
         let (kept, rerun) = (keep_outputs(run, &saved)?, options.rerun(&problem.name, &saved)?);
         Ok(format!(
@@ -59,9 +59,9 @@ impl Trial<'_> {
         if !self.goes_on() {
             return Ok(cases);
         }
-        let generator = Helper::new("generator", generator, &self.builder)?;
-        let reference =
-            reference.as_ref().map(|it| Helper::new("reference", it, &self.builder)).transpose()?;
+        let helper = |role, line| Helper::new(role, line, &self.builder);
+        let generator = helper("generator", generator)?;
+        let reference = reference.as_deref().map(|line| helper("reference", line)).transpose()?;
         let (size, copies) = (stress::batch_size(), scratch::folder()?);
         let (hasher, mut inputs) = (RandomState::new(), HashSet::new());
         for (index, batch) in cases.chunks_mut(size).enumerate() {

@@ -31,9 +31,8 @@ pub fn used_item(warning: &Diagnostic) -> Used<'_> {
     const NO_ALIASES: &str = "associated constant,associated function,constant,enum,field,\
         function,macro,method,static,struct,trait,tuple struct,tuple variant,union,\
         unit struct,unit variant,variant";
-    let kind =
-        warning.message.strip_prefix("use of deprecated ").and_then(|it| it.split_once(" `"));
-    match kind.map(|(kind, _)| kind).zip(first_quoted(warning)) {
+    let rest = warning.message.strip_prefix("use of deprecated ");
+    match rest.and_then(|it| it.split(" `").next()).zip(first_quoted(warning)) {
         Some(("module", path)) => Used::Module(path.rsplit("::").next().unwrap_or(path)),
         Some((kind, _)) if NO_ALIASES.split(',').any(|it| it == kind) => Used::Other,
         _ => Used::MaybeAlias,

@@ -47,8 +47,7 @@ impl Mentions {
                 continue;
             } else if place.range.start < end_of_import || place.starts("_ ::") {
                 self.in_paths.insert(word());
-                self.linked
-                    .extend(matches!(place.rest, [_, _, alias, ..] if alias.is("_")).then(word));
+                self.linked.extend(place.rest.get(2).is_some_and(|it| it.is("_")).then(word));
             } else if let Some(name) = place.argument_of {
                 self.in_arguments.insert((word(), name.to_owned()));
             } else {

@@ -1,17 +1,16 @@
 //! Shows the compiler's messages about an edited text at the files that it was made from.
 
 use super::text::{Origin, Text};
-use crate::{rustc::trail, workspace::shown};
+use crate::{rustc::code, rustc::trail, workspace::shown};
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
+use itertools::Itertools;
 use std::{ops::Range, rc::Rc};
 
 pub fn render(diagnostic: &Diagnostic, text: &Text) -> String {
     // The annotations borrow these.
-    let messages: Vec<_> = std::iter::once(diagnostic)
-        .chain(&diagnostic.children)
-        .map(|message| (message, marks(message, text)))
-        .collect();
+    let messages = [diagnostic].into_iter().chain(&diagnostic.children);
+    let messages = Vec::from_iter(messages.map(|message| (message, marks(message, text))));
     let mut groups: Vec<Group> = Vec::new();
     for (message, marks) in &messages {
         let level = match message.level {
@@ -24,12 +23,10 @@ pub fn render(diagnostic: &Diagnostic, text: &Text) -> String {
             groups.push(group.element(level.message(&message.message)));
             continue;
         }
-        let title = match &message.code {
-            Some(code) if code.code.starts_with('E') => {
-                level.primary_title(&message.message).id(&code.code)
-            }
-            _ => level.primary_title(&message.message),
-        };
+        let mut title = level.primary_title(&message.message);
+        if code(message).starts_with('E') {
+            title = title.id(code(message));
+        }
         let snippets = marks.chunk_by(|a, b| Rc::ptr_eq(&a.0.file, &b.0.file)).map(|marks| {
             let file = &marks[0].0.file;
             let annotations = marks.iter().map(|(_, annotation)| annotation.clone());
@@ -50,9 +47,8 @@ fn marks<'a>(message: &'a Diagnostic, text: &Text) -> Vec<(Origin, Annotation<'a
         let annotation = kind.span(start..source.ceil_char_boundary(end.max(start))).label(label);
         (first, annotation)
     };
-    let (primary, others): (Vec<_>, Vec<_>) = message.spans.iter().partition(|s| s.is_primary);
     let mut marks = Vec::new();
-    for span in primary.into_iter().chain(others) {
+    for span in message.spans.iter().sorted_by_key(|span| !span.is_primary) {
         let kind = if span.is_primary { AnnotationKind::Primary } else { AnnotationKind::Context };
         let suggestion = span.suggested_replacement.as_ref().filter(|new| !new.is_empty());
         let label = suggestion.map(|new| format!("`{}`", new.trim())).or(span.label.clone());

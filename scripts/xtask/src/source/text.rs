@@ -2,6 +2,7 @@
 
 use crate::workspace::shown;
 use anyhow::{Context, Result};
+use itertools::Itertools;
 use std::ops::{Deref, Range};
 use std::path::{Path, PathBuf};
 use std::{cmp::Reverse, fmt, rc::Rc};
@@ -73,8 +74,7 @@ impl Text {
 
     /// The origin of a line and a column in characters, both from 1, as a panic gives them.
     pub fn locate(&self, line: usize, column: usize) -> Option<Origin> {
-        let start: usize =
-            self.split_inclusive('\n').take(line.checked_sub(1)?).map(str::len).sum();
+        let start = self.split_inclusive('\n').take(line.checked_sub(1)?).join("").len();
         Some(self.origin(start + self[start..].char_indices().nth(column.checked_sub(1)?)?.0))
     }
 
@@ -109,6 +109,13 @@ impl Text {
         self.edited(edits)
     }
 
+    /// With spaces in place of each of `ranges`, so that no offset changes.
+    pub fn blanked(&self, ranges: impl Iterator<Item = Range<usize>>) -> Self {
+        let mut edits = Edits::default();
+        ranges.for_each(|range| edits.replace(range.clone(), " ".repeat(range.len())));
+        self.edited(edits)
+    }
+
     pub fn apply(&mut self, edits: Edits) {
         *self = self.edited(edits);
     }
@@ -128,10 +135,8 @@ impl Text {
             done = done.max(range.end);
         }
         edited.copy(self, done..self.len());
-        if edited.is_empty() {
-            edited = Self::at(self.origin(0), String::new());
-        }
-        edited
+        // Even an empty text has an origin.
+        Some(edited).filter(|it| !it.is_empty()).unwrap_or_else(|| self.part(0..0))
     }
 
     fn copy(&mut self, from: &Self, range: Range<usize>) {
@@ -151,8 +156,8 @@ impl Text {
     }
 
     fn ranges(&self) -> impl Iterator<Item = Range<usize>> + '_ {
-        let starts = self.pieces.iter().map(|piece| piece.start);
-        starts.clone().zip(starts.skip(1).chain([self.len()])).map(|(start, end)| start..end)
+        let bounds = self.pieces.iter().map(|piece| piece.start).chain([self.len()]);
+        bounds.tuple_windows().map(|(start, end)| start..end)
     }
 }
 

@@ -73,9 +73,7 @@ fn convert(stream: TokenStream, source: &str) -> Vec<Token<'_>> {
             TokenTree::Ident(_) => (Kind::Word, false),
             TokenTree::Literal(_) => (Kind::Literal, false),
             TokenTree::Punct(_) if range.len() > 1 => (Kind::DocComment, false),
-            TokenTree::Punct(mark) => {
-                (Kind::Punct, mark.as_char() == ':' && follows(":") && touches)
-            }
+            TokenTree::Punct(it) => (Kind::Punct, it.as_char() == ':' && follows(":") && touches),
         };
         if let Some(last) = tokens.pop_if(|_| joins_last) {
             range.start = last.range.start;
@@ -94,9 +92,8 @@ impl Token<'_> {
         self.text == text
     }
 
-    /// Whether it is one of the `words`, which are separated by spaces.
     pub fn is_among(&self, words: &str) -> bool {
-        self.kind == Kind::Word && words.split(' ').any(|word| self.is(word))
+        self.kind == Kind::Word && is_among(self.text, words)
     }
 
     /// Whether it could be a segment of a path, or a macro's name.
@@ -111,6 +108,11 @@ impl Token<'_> {
     pub fn is_block(&self) -> bool {
         self.kind == Kind::Group(Delimiter::Brace)
     }
+}
+
+/// Whether `name` is one of the `words`, which are separated by spaces.
+pub fn is_among(name: &str, words: &str) -> bool {
+    words.contains(name) && words.split(' ').any(|word| word == name)
 }
 
 /// Whether `tokens` starts with the words of `pattern`, in which `_` stands for any token.
@@ -168,29 +170,23 @@ pub fn attributes_before<'a>(mut before: Tokens<'a>) -> (Vec<Attribute<'a>>, usi
     }
 }
 
-/// `before` without the `pub` or `pub(...)` that it ends with.
-pub fn without_visibility<'a>(before: Tokens<'a>) -> Tokens<'a> {
-    match before {
-        [rest @ .., last] if last.is("pub") => rest,
-        [rest @ .., keyword, _] if keyword.is("pub") => rest,
-        _ => before,
-    }
+/// Each of `tokens`, but not the tokens inside them.
+pub fn level<'a>(tokens: Tokens<'a>) -> impl Iterator<Item = Place<'a>> + Clone {
+    let splits = (0..tokens.len()).map(|index| tokens.split_at(index));
+    splits.map(|(before, rest)| Place { before, rest, ..Place::default() })
 }
 
 /// Every token at every depth, in the order of the text.
 pub fn places<'a>(tokens: Tokens<'a>) -> Vec<Place<'a>> {
     let mut found = Vec::new();
-    gather(tokens, Place::default(), None, &mut found);
+    gather(tokens, Place::default(), &mut found);
     found
 }
 
-/// If `tokens` are the rules of a macro, `rules_of` is its name.
-fn gather<'a>(
-    tokens: Tokens<'a>,
-    outer: Place<'a>,
-    rules_of: Option<&'a str>,
-    found: &mut Vec<Place<'a>>,
-) {
+/// `outer` is the group that holds `tokens`.
+fn gather<'a>(tokens: Tokens<'a>, outer: Place<'a>, found: &mut Vec<Place<'a>>) {
+    // The name of the macro, if a group holds its rules.
+    let defined = |it: Place<'a>| it.before.last().filter(|_| it.follows("macro_rules ! _"));
     for (index, token) in tokens.iter().enumerate() {
         let (before, rest) = tokens.split_at(index);
         let mut place = Place { before, rest, ..outer };
@@ -198,12 +194,11 @@ fn gather<'a>(
         if !token.is_group() {
             continue;
         }
-        let defined = before.last().filter(|_| ends_with(before, "macro_rules ! _"));
         let invoked = index.checked_sub(2).and_then(|start| invocation(&tokens[start..]));
-        let matched_by = rules_of.filter(|_| starts_with(rest, "_ = >"));
-        place.definition = outer.definition.or(defined);
+        let matched_by = defined(outer).filter(|_| place.starts("_ = >")).map(|name| name.text);
+        place.definition = outer.definition.or(defined(place));
         place.argument_of = invoked.map(|(name, _)| name).or(matched_by).or(outer.argument_of);
-        gather(&token.inner, place, defined.map(|name| name.text), found);
+        gather(&token.inner, place, found);
     }
 }
 
@@ -223,6 +218,14 @@ impl<'a> Place<'a> {
 
     pub fn follows(&self, pattern: &str) -> bool {
         ends_with(self.before, pattern)
+    }
+
+    /// The attributes that start with `pattern`, of the item whose keyword this is.
+    pub fn attributes(&self, pattern: &str) -> Vec<Attribute<'a>> {
+        let visibility = self.before.iter().rev().take(2).position(|it| it.is("pub"));
+        let start = self.before.len() - visibility.map_or(0, |at| at + 1);
+        let all = attributes_before(&self.before[..start]).0.into_iter();
+        all.filter(|it| starts_with(it.content, pattern)).collect()
     }
 
     /// Whether it is one of `group`'s own tokens, and not inside one of them.

@@ -57,11 +57,9 @@ fn suggested(lint: &Diagnostic) -> Option<Fix> {
             // In a macro, rustc is unsure of a pattern's fix only because it may not compile.
             let is_sure = span.suggestion_applicability == Some(Applicability::MachineApplicable)
                 || code(lint) == PATTERN;
-            let new = span
-                .suggested_replacement
-                .clone()
-                .filter(|_| is_sure && span.file_name == SOURCE_FILE);
-            Some((span.byte_start as usize, span.byte_end as usize, new?))
+            let new = span.suggested_replacement.clone()?;
+            let part = (span.byte_start as usize, span.byte_end as usize, new);
+            (is_sure && span.file_name == SOURCE_FILE).then_some(part)
         });
         parts.collect()
     })

@@ -162,13 +162,7 @@ impl<'a> Gatherer<'a> {
     }
 
     fn with_dependencies(&self, index: usize) -> BTreeSet<usize> {
-        let (mut found, mut waiting) = (BTreeSet::new(), vec![index]);
-        while let Some(next) = waiting.pop() {
-            if found.insert(next) {
-                waiting.extend(self.all[next].externs.values());
-            }
-        }
-        found
+        offer::reachable(vec![index], |user| self.all[user].externs.values().copied().collect())
     }
 
     /// Leaves `krate` with only the dependencies that it names, numbered as in the bundle.

@@ -26,7 +26,12 @@ pub fn meeting(user: &Crate, name: &str, used: &Crate, judge: &Judge) -> Option<
         features.extend(forwarded(user, dependency.rename.as_ref().unwrap_or(&dependency.name)));
     }
     let asked = features.iter().map(|&feature| feature.to_owned()).collect();
-    let is_met = features.is_subset(&switched_on(copy, used));
+    let implied = |feature: &str| {
+        let all = used.package.features.get(feature).into_iter().flatten();
+        all.filter_map(|it| it.split('/').next()).collect()
+    };
+    let offered = copy.features.iter().map(String::as_str).chain(["default"]).collect();
+    let is_met = features.is_subset(&reachable(offered, implied));
     is_met.then(|| SuppliedCrate { features: asked, ..copy.clone() })
 }
 
@@ -48,23 +53,17 @@ pub fn outside(krate: &Crate) -> SuppliedCrate {
 
 /// What the active features of `user` ask of a dependency, as `key/feature` or `key?/feature`.
 fn forwarded<'a>(user: &'a Crate, key: &'a str) -> impl Iterator<Item = &'a str> {
-    let active = user
-        .package
-        .features
-        .iter()
-        .filter(|(feature, _)| user.features().any(|it| it == *feature));
-    let requests = active.flat_map(|(_, implied)| implied).filter_map(|it| it.split_once('/'));
+    let implied = user.features().filter_map(|it| user.package.features.get(it)).flatten();
+    let requests = implied.filter_map(|it| it.split_once('/'));
     requests.filter(move |(of, _)| of.trim_end_matches('?') == key).map(|(_, feature)| feature)
 }
 
-/// The features of the judge's copy, and all that follow from them.
-fn switched_on<'a>(copy: &'a SuppliedCrate, used: &'a Crate) -> BTreeSet<&'a str> {
-    let mut waiting = Vec::from_iter(copy.features.iter().map(String::as_str).chain(["default"]));
+/// All that `next` leads to from `waiting`, in any number of steps.
+pub fn reachable<T: Copy + Ord>(mut waiting: Vec<T>, next: impl Fn(T) -> Vec<T>) -> BTreeSet<T> {
     let mut found = BTreeSet::new();
-    while let Some(feature) = waiting.pop() {
-        if found.insert(feature) {
-            let implied = used.package.features.get(feature).into_iter().flatten();
-            waiting.extend(implied.filter_map(|it| it.split('/').next()));
+    while let Some(item) = waiting.pop() {
+        if found.insert(item) {
+            waiting.extend(next(item));
         }
     }
     found

@@ -3,7 +3,7 @@
 //! Using it is a compile error, which `failure` explains.
 
 use crate::bundle::{krate::Crate, load};
-use crate::source::tokens::{self, attribute, starts_with, Place, BUILT_IN_DERIVES};
+use crate::source::tokens::{self, attribute, is_among, starts_with, Place, BUILT_IN_DERIVES};
 use crate::{rustc::Rustc, source::Text};
 use anyhow::Result;
 
@@ -13,14 +13,11 @@ pub fn stand_in(krate: &mut Crate, index: usize, rustc: &Rustc) -> Result<Text> 
     let tokens = tokens::parse(&source)?;
     krate.procedural_macros = tokens::places(&tokens).iter().filter_map(macro_name).collect();
     // The compiler would pass over a stand-in for these, and use its own macro.
-    let is_built_in =
-        |name: &str| name == "test" || BUILT_IN_DERIVES.split(' ').any(|it| it == name);
-    let definitions =
-        krate.procedural_macros.iter().filter(|name| !is_built_in(name)).map(|name| {
-            let body = "($($any:tt)*) => { compile_error!{\"a procedural macro\"} }";
-            format!("#[macro_export] macro_rules! {name} {{ {body} }}\n")
-        });
-    Ok(Text::at(source.origin(0), definitions.collect::<String>() + "\n"))
+    let is_built_in = |name: &str| name == "test" || is_among(name, BUILT_IN_DERIVES);
+    let names = krate.procedural_macros.iter().filter(|name| !is_built_in(name));
+    let body = "($($any:tt)*) => { compile_error!{\"a procedural macro\"} }";
+    let stand_ins = names.map(|it| format!("#[macro_export] macro_rules! {it} {{ {body} }}\n"));
+    Ok(Text::at(source.origin(0), stand_ins.collect::<String>() + "\n"))
 }
 
 /// The name of the macro whose `#[proc_macro...]` attribute starts here.

@@ -5,13 +5,14 @@ use crate::{bundle::krate::Crate, source::files, supplied};
 use crate::{rustc::Rustc, toolchain::stdout_of};
 use anyhow::{bail, Context, Result};
 use cargo_metadata::{DependencyKind, Metadata, MetadataCommand, NodeDep, Package, Target};
+use itertools::Itertools;
 
 /// The binary, then all its libraries. The dependencies of procedural macros are left out.
 pub fn resolve(problem: &Problem, target: &str) -> Result<Vec<Crate>> {
     let Workspace { toolchain, folder, .. } = problem.workspace;
     let flags = ["--format-version=1", "--all-features", "--filter-platform", target];
-    let metadata =
-        MetadataCommand::parse(stdout_of(toolchain.cargo("metadata", folder).args(flags))?)?;
+    let json = stdout_of(toolchain.cargo("metadata", folder).args(flags))?;
+    let metadata = MetadataCommand::parse(json)?;
     // The metadata unifies features over the whole workspace. The tree has one package's.
     let flags = ["--edges=normal,no-proc-macro", "--prefix=depth", "--format=|{p}|{f}|"];
     let tree = stdout_of(problem.cargo("tree").args(flags).args(["--target", target]))?;
@@ -20,11 +21,9 @@ pub fn resolve(problem: &Problem, target: &str) -> Result<Vec<Crate>> {
     // For each depth, the crates that the next deeper lines are dependencies of.
     let mut parents: Vec<Vec<usize>> = Vec::new();
     for line in tree.lines() {
-        let [depth, label, features, _] = line.split('|').collect::<Vec<_>>()[..] else {
-            bail!("cannot understand this line of `cargo tree`: {line}");
-        };
-        let package =
-            find_package(&metadata, label).with_context(|| format!("cannot find {label}"))?;
+        let odd = || format!("cannot understand this line of `cargo tree`: {line}");
+        let (depth, label, features, _) = line.split('|').collect_tuple().with_context(odd)?;
+        let package = find_package(&metadata, label).with_context(odd)?;
         parents.truncate(depth.parse()?);
         let library = package.targets.iter().find(|target| target.is_lib() || target.is_rlib());
         let Some(users) = parents.last() else {
@@ -37,8 +36,7 @@ pub fn resolve(problem: &Problem, target: &str) -> Result<Vec<Crate>> {
             parents.push((0..crates.len()).collect());
             continue;
         };
-        let library =
-            library.with_context(|| format!("cannot bundle `{label}`: it is no Rust library"))?;
+        let library = library.context(format!("cannot bundle `{label}`: it is no Rust library"))?;
         let index = add(&mut crates, Crate::new(package, library, features)?);
         for &user in users {
             let edge = edges(&metadata, &crates[user].package).find(|edge| edge.pkg == package.id);
@@ -47,9 +45,8 @@ pub fn resolve(problem: &Problem, target: &str) -> Result<Vec<Crate>> {
         parents.push(vec![index]);
     }
     // Cargo has read these. This makes a later change to them an error.
-    for file in ["Cargo.toml", "Cargo.lock"] {
-        files::read(metadata.workspace_root.join(file).as_ref())?;
-    }
+    files::read(metadata.workspace_root.join("Cargo.toml").as_ref())?;
+    files::read(metadata.workspace_root.join("Cargo.lock").as_ref())?;
     for user in 0..crates.len() {
         files::read(crates[user].package.manifest_path.as_ref())?;
         for edge in edges(&metadata, &crates[user].package) {
@@ -74,11 +71,9 @@ fn add(crates: &mut Vec<Crate>, new: Crate) -> usize {
 
 /// `label` is `NAME vVERSION`, followed in brackets by its folder or repository if it has one.
 fn find_package<'a>(metadata: &'a Metadata, label: &str) -> Option<&'a Package> {
-    let mut words = label.split(' ');
-    let (name, version) = (words.next()?, words.next()?.strip_prefix('v')?);
-    let namesakes =
-        metadata.packages.iter().filter(|p| p.name == name && p.version.to_string() == version);
-    namesakes.max_by_key(|it| match &it.source {
+    let (name, version) = label.split(' ').next_tuple()?;
+    let is_namesake = |it: &&Package| it.name == name && format!("v{}", it.version) == version;
+    metadata.packages.iter().filter(is_namesake).max_by_key(|it| match &it.source {
         None => it.manifest_path.parent().is_some_and(|it| label.contains(&format!("({it})"))),
         Some(source) => source.is_crates_io() != label.contains('('),
     })

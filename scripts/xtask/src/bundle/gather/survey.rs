@@ -3,7 +3,7 @@
 use crate::bundle::krate::Crate;
 use crate::source::tokens::{self, attribute, Place};
 use crate::{source::Text, workspace::folder_of};
-use memchr::memmem;
+use memchr::memmem::find;
 use std::{fs, path::PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
@@ -36,8 +36,7 @@ pub fn has_hook(crates: &[&Crate]) -> bool {
 }
 
 fn texts_with(words: &[&str], krate: &Crate) -> Vec<Text> {
-    let has_word =
-        |code: Vec<u8>| words.iter().any(|it| memmem::find(&code, it.as_ref()).is_some());
+    let has_word = |code: Vec<u8>| words.iter().any(|it| find(&code, it.as_ref()).is_some());
     let files = files(krate).filter(|file| fs::read(file).is_ok_and(has_word));
     files.flat_map(|file| Text::read(&file, 0)).collect()
 }

@@ -1,8 +1,10 @@
 //! The notice that stands above each downloaded crate, and each other one that has a licence.
 
-use crate::bundle::krate::Crate;
-use anyhow::{Context, Result};
-use std::{fs, path::Path, path::PathBuf};
+use crate::{bundle::krate::Crate, source::files};
+use anyhow::Result;
+use itertools::Itertools;
+use std::{path::Path, path::PathBuf};
+use textwrap::{Options, WordSplitter::NoHyphenation};
 
 /// Licences that ask for no notice beyond their name.
 const UNCONDITIONAL: &[&str] = &["CC0-1.0", "Unlicense", "0BSD", "MIT-0"];
@@ -33,13 +35,11 @@ impl Notices {
             let start = text.iter().take(8).rposition(is_copyright).map_or(0, |last| last + 1);
             let heading = text[..start].iter().filter(|line| !line.is_empty());
             lines.extend(heading.map(|&line| line.into()));
-            let terms = text[start..].join(" ").split_whitespace().collect::<Vec<_>>().join(" ");
+            let terms = text[start..].iter().flat_map(|line| line.split_whitespace()).join(" ");
             if let Some((_, first)) = self.printed.iter().find(|(known, _)| *known == terms) {
                 lines.push(format!("On the terms given for {first} above."));
             } else if !terms.is_empty() {
-                let whole_words = textwrap::WordSplitter::NoHyphenation;
-                let options =
-                    textwrap::Options::new(WIDTH).word_splitter(whole_words).break_words(false);
+                let options = Options::new(WIDTH).word_splitter(NoHyphenation).break_words(false);
                 lines.extend(textwrap::wrap(&terms, options).into_iter().map(String::from));
                 self.printed.push((terms, krate.to_string()));
             }
@@ -76,13 +76,7 @@ fn files(folder: &Path, prefixes: &[&str]) -> Vec<PathBuf> {
 
 /// Each different text once.
 fn read(paths: Vec<PathBuf>) -> Result<Vec<String>> {
-    let mut texts: Vec<String> = Vec::new();
-    for path in paths {
-        let bytes = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
-        let text = String::from_utf8_lossy(&bytes).replace('\r', "");
-        if !text.trim().is_empty() && !texts.contains(&text) {
-            texts.push(text);
-        }
-    }
-    Ok(texts)
+    let contents: Vec<_> = paths.iter().map(|path| files::read(path)).try_collect()?;
+    let texts = contents.iter().map(|bytes| String::from_utf8_lossy(bytes).replace('\r', ""));
+    Ok(texts.filter(|text| !text.trim().is_empty()).unique().collect())
 }

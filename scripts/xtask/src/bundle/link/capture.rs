@@ -4,24 +4,20 @@
 //! dependencies above the function's own module. Under Cargo they stay below it.
 
 use super::names::Names;
-use crate::source::tokens::{self, Place, Token};
+use crate::source::tokens::{self, Place};
 use crate::source::Text;
 use anyhow::{bail, Result};
-use std::collections::HashSet;
 
 /// Fails if such a function of crate `index` uses a name
 /// that some crate also gives to a module or a type.
 pub fn refuse(index: usize, all: &[Vec<Place>], text: &Text, names: &Names) -> Result<()> {
     let places = &all[index];
-    let modules = places.iter().filter(|place| place.starts("mod _ _"));
-    let bodies =
-        modules.map(|module| &module.rest[2].inner[..]).chain(places.first().map(|it| it.rest));
-    let bodies: HashSet<_> = bodies.map(<[Token]>::as_ptr).collect();
-    let is_in_function = |it: &&Place| !bodies.contains(&it.before.as_ptr());
-    for import in places.iter().filter(is_in_function).filter(|it| is_outer_glob(it)) {
+    let modules = places.iter().filter(|it| it.starts("mod _ _")).map(|it| &it.rest[2].inner[..]);
+    let bodies = Vec::from_iter(modules.chain(places.first().map(|root| root.rest)));
+    let is_in_function = |it: &Place| !bodies.iter().any(|body| it.is_directly_in(body));
+    for import in places.iter().filter(|it| is_outer_glob(it) && is_in_function(it)) {
         let block = [tokens::places(import.before), tokens::places(import.rest)].concat();
-        let starts_path = |it: &&Place| it.starts("_ ::") && !it.follows("::");
-        let paths = block.iter().filter(starts_path);
+        let paths = block.iter().filter(|it| it.starts("_ ::") && !it.follows("::"));
         let mut used = paths.map(|it| it.text).filter(|name| names.is_crate(index, name));
         if let Some(name) = used.find(|name| all.iter().any(|places| declares(places, name))) {
             bail!(
@@ -35,10 +31,8 @@ pub fn refuse(index: usize, all: &[Vec<Place>], text: &Text, names: &Names) -> R
 }
 
 fn is_outer_glob(place: &Place) -> bool {
-    let [keyword, path @ ..] = place.rest else { return false };
-    let is_outer =
-        keyword.is("use") && path.first().is_some_and(|it| it.is_among("crate self super"));
-    is_outer && path.iter().take_while(|token| !token.is(";")).any(|token| token.text.contains('*'))
+    let is_outer = place.starts("use _") && place.rest[1].is_among("crate self super");
+    is_outer && place.rest.iter().take_while(|it| !it.is(";")).any(|it| it.text.contains('*'))
 }
 
 /// Whether `name` may be bound here: as an item, an import or a type parameter.

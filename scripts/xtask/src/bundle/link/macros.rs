@@ -3,10 +3,10 @@
 //! The definition keeps its name and its textual scope. An import beside it gives it a path, and
 //! each enclosing module hands that up to the library's root.
 
-use crate::bundle::callers::export_attribute;
-use crate::source::tokens::{self, attributes_before, extent, invocation, starts_with};
-use crate::source::tokens::{Place, Token};
+use crate::bundle::callers::is_export;
+use crate::source::tokens::{self, extent, invocation, is_among, Kind, Place, Token};
 use crate::source::{Edits, Text};
+use itertools::Itertools;
 
 /// Starts the name of the module that imports a macro. There, its name can mean nothing else.
 pub const EXPORT: &str = "exported_macro_";
@@ -17,7 +17,7 @@ pub const STD_MACROS: &str = "assert assert_eq assert_ne cfg column compile_erro
     include include_bytes include_str line matches module_path option_env panic print println \
     stringify thread_local todo unimplemented unreachable vec write writeln";
 
-/// An exported macro, and the modules that it is in, outermost first.
+/// An exported macro, and the modules that it is in, innermost first.
 struct Definition<'a> {
     place: Place<'a>,
     modules: Vec<Place<'a>>,
@@ -25,9 +25,7 @@ struct Definition<'a> {
 
 /// `use warn;` would be ambiguous, so a macro of such a name is defined under another.
 pub fn is_like_an_attribute(name: &str) -> bool {
-    "allow cold deny doc expect forbid ignore inline link path repr used warn"
-        .split(' ')
-        .any(|it| it == name)
+    is_among(name, "allow cold deny doc expect forbid ignore inline link path repr used warn")
 }
 
 /// The name of each macro that a crate exports, and its new path from the crate's root.
@@ -38,28 +36,22 @@ pub fn exported(tokens: &[Token]) -> Vec<(String, String)> {
 
 pub fn export(tokens: &[Token], text: &Text, root: &str, edits: &mut Edits) {
     for Definition { place, modules } in definitions(tokens) {
-        let (Some(attribute), [_, _, name, rules, rest @ ..]) =
-            (export_attribute(&place), place.rest)
-        else {
-            continue;
-        };
+        let [_, _, name, rules, rest @ ..] = place.rest else { continue };
+        let attribute = &place.attributes("macro_export")[0];
         edits.replace(extent(attribute.tokens), "#[allow(unused_macros)]");
         if attribute.content.get(1).is_some_and(|list| list.text.contains("local_inner_macros")) {
             for inner in tokens::places(&rules.inner) {
                 // `$name:ident !` in a pattern is no call.
-                let is_call = invocation(inner.rest)
-                    .is_some_and(|(name, _)| name != "ident" && !name.starts_with('$'));
-                if is_call && !inner.follows("::") {
+                let is_call = invocation(inner.rest).is_some() && !inner.is("ident");
+                if is_call && inner.kind == Kind::Word && !inner.follows("::") {
                     edits.insert(inner.range.start, format!("${root}::"));
                 }
             }
         }
 
         // Whatever turns the macro off on some system must turn its imports off too.
-        let owners = modules.iter().chain([&place]).flat_map(|owner| attributes_of(owner));
-        let conditions = owners.filter(|attribute| starts_with(attribute.content, "cfg"));
-        let cfgs: String =
-            conditions.map(|attribute| format!("{} ", &text[extent(attribute.tokens)])).collect();
+        let conditions = modules.iter().chain([&place]).flat_map(|owner| owner.attributes("cfg"));
+        let cfgs: String = conditions.map(|it| format!("{} ", &text[extent(it.tokens)])).collect();
         let (holder, mut import) = (holder(name.text), name.text.to_owned());
         if is_like_an_attribute(name.text) {
             edits.insert(name.range.end, "_");
@@ -68,13 +60,11 @@ pub fn export(tokens: &[Token], text: &Text, root: &str, edits: &mut Edits) {
         let mut end = rest.first().filter(|next| next.is(";")).unwrap_or(rules).range.end;
         // To Rust 1.70, the import would be ambiguous with the macro of `std`.
         let alone = if name.is_among(STD_MACROS) { "#[no_implicit_prelude] " } else { "" };
-        edits.insert(end, format!("\n{cfgs}{alone}#[allow(non_snake_case)] pub(crate) mod {holder} {{ pub(crate) use {import}; }}"));
-        for module in modules.iter().rev() {
-            end = module.rest[2].range.end;
-            edits.insert(
-                end,
-                format!("\n{cfgs}pub(crate) use self::{}::{holder};", module.rest[1].text),
-            );
+        let module = format!("pub(crate) mod {holder} {{ pub(crate) use {import}; }}");
+        edits.insert(end, format!("\n{cfgs}{alone}#[allow(non_snake_case)] {module}"));
+        for Place { rest, .. } in modules {
+            end = rest[2].range.end;
+            edits.insert(end, format!("\n{cfgs}pub(crate) use self::{}::{holder};", rest[1].text));
         }
         edits.insert(end, format!("\n{cfgs}pub(crate) use self::{holder}::{};", name.text));
     }
@@ -84,21 +74,14 @@ fn holder(name: &str) -> String {
     format!("{EXPORT}{}", name.trim_start_matches("r#"))
 }
 
-fn attributes_of<'a>(item: &Place<'a>) -> Vec<tokens::Attribute<'a>> {
-    attributes_before(tokens::without_visibility(item.before)).0
-}
-
 fn definitions<'a>(tokens: &'a [Token<'a>]) -> Vec<Definition<'a>> {
     let mut found = Vec::new();
-    for (before, rest) in (0..tokens.len()).map(|at| tokens.split_at(at)) {
-        let place = Place { before, rest, ..Place::default() };
-        if export_attribute(&place).is_some() {
+    for place in tokens::level(tokens) {
+        if is_export(&place) {
             found.push(Definition { place, modules: Vec::new() });
-        } else if starts_with(rest, "mod _ _") {
-            for mut inner in definitions(&rest[2].inner) {
-                inner.modules.insert(0, place);
-                found.push(inner);
-            }
+        } else if place.starts("mod _ _") {
+            let inner = definitions(&place.rest[2].inner).into_iter();
+            found.extend(inner.update(|definition| definition.modules.push(place)));
         }
     }
     found

@@ -20,7 +20,7 @@ mod order;
 mod paths;
 
 use super::{callers::Callers, krate::Crate};
-use crate::source::tokens::{self, attribute, extent, starts_with, Kind, Token};
+use crate::source::tokens::{self, attribute, extent, starts_with, Kind, Place, Token};
 use crate::source::{comments::alone, Edits, Text};
 use anyhow::{Context, Result};
 pub use clashes::{check, flags, repair_clashes};
@@ -71,9 +71,8 @@ fn libraries(texts: &[Text], crates: &[Crate], names: &Names) -> Text {
     // Dependencies come before their users. In the other order, a chain of re-exports takes rustc
     // a time that is exponential in its length.
     let is_apart = |index: usize| crates[index].package.id != crates[0].package.id;
-    let rank =
-        |&(index, _): &(usize, _)| (!crates[index].is_own(), is_apart(index), Reverse(index));
-    for (index, text) in texts.iter().enumerate().sorted_by_key(rank) {
+    let rank = |&index: &usize| (!crates[index].is_own(), is_apart(index), Reverse(index));
+    for (index, text) in (0..texts.len()).sorted_by_key(rank).map(|it| (it, &texts[it])) {
         // Cargo, too, silences the warnings of other people's crates. The user's own library
         // may have code that only other binaries use.
         let allow = if crates[index].is_own() { "#[allow(unused)]" } else { "#[allow(warnings)]" };
@@ -92,7 +91,7 @@ fn libraries(texts: &[Text], crates: &[Crate], names: &Names) -> Text {
 /// Removes what cannot stay on a crate's root, and returns its recursion limit.
 fn root_attributes(text: &Text, tokens: &[Token], edits: &mut Edits) -> Option<u32> {
     let (mut limit, is_library) = (None, text.crate_at(0) > 0);
-    let attributes = (0..tokens.len()).filter_map(|at| attribute(&tokens[at..]));
+    let attributes = tokens::level(tokens).filter_map(|place| attribute(place.rest));
     for found in attributes.filter(|it| it.is_inner && !starts_with(it.content, "doc =")) {
         match found.content {
             [name, _, value] if name.is("recursion_limit") => {
@@ -107,10 +106,9 @@ fn root_attributes(text: &Text, tokens: &[Token], edits: &mut Edits) -> Option<u
 }
 
 fn end_of_inner_attributes(tokens: &[Token]) -> usize {
-    let end = |at: usize| match attribute(&tokens[at..]) {
+    let end = |it: Place| match attribute(it.rest) {
         Some(found) => found.is_inner.then(|| extent(found.tokens).end),
-        None => (tokens[at].kind == Kind::DocComment && tokens[at].text[2..].starts_with('!'))
-            .then_some(tokens[at].range.end),
+        None => (it.kind == Kind::DocComment && &it.text[2..3] == "!").then_some(it.range.end),
     };
-    (0..tokens.len()).rev().find_map(end).unwrap_or(0)
+    tokens::level(tokens).filter_map(end).last().unwrap_or(0)
 }

@@ -1,7 +1,7 @@
 //! What the new modules are called, and what each crate's glob brings into scope.
 
 use super::macros::{self, is_like_an_attribute, STD_MACROS};
-use crate::source::tokens::{self, attributes_before, starts_with, Attribute, Place, Token};
+use crate::source::tokens::{self, is_among, Place, Token};
 use crate::{bundle::krate::Crate, settings::SuppliedCrate};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -90,9 +90,8 @@ impl Names {
             module if module == name => format!("pub use super::{name};"),
             module => format!("pub use super::{module} as {name};"),
         };
-        let mut names: Imports =
-            externs.iter().map(|(name, &used)| (name.clone(), import(used, name))).collect();
-        names.extend(renamed_supplies(krate));
+        let inlined = externs.iter().map(|(name, &used)| (name.clone(), import(used, name)));
+        let mut names = Imports::from_iter(inlined.chain(renamed_supplies(krate)));
         let exports = |of: usize| {
             let own = macros::exported(root_of(of)).into_iter().filter(move |_| of > 0);
             let module = &self.modules[of];
@@ -102,10 +101,10 @@ impl Names {
         let (mut sources, mut overrides) = (Vec::new(), Vec::new());
 
         // At a crate's root, `extern crate` reaches every module.
-        for at in (0..root.len()).filter(|&at| starts_with(&root[at..], "extern crate _ _")) {
-            let (before, name) = (&root[..at], root[at + 2].text);
-            let alias =
-                root.get(at + 4).filter(|_| root[at + 3].is("as")).map_or(name, |it| it.text);
+        for place in tokens::level(root).filter(|it| it.starts("extern crate _ _")) {
+            let name = place.rest[2].text;
+            let alias = if place.starts("_ _ _ as _") { place.rest[4].text } else { name };
+            let supplied = krate.supplied.get(name).map(SuppliedCrate::library);
             let used = if name == "self" { Some(&index) } else { externs.get(name) };
             let item = match used {
                 Some(&used) => import(used, alias),
@@ -113,33 +112,27 @@ impl Names {
                     self.uses_alloc = true;
                     format!("pub use super::alloc as {alias};")
                 }
-                None => {
-                    let library =
-                        krate.supplied.get(name).map_or(name.into(), SuppliedCrate::library);
-                    format!("pub use ::{library} as {alias};")
-                }
+                None => format!("pub use ::{} as {alias};", supplied.as_deref().unwrap_or(name)),
             };
             if !["_", "std", "core"].contains(&alias) {
                 names.insert(alias.to_owned(), item);
             }
-            let Some(macro_use) = macro_use(before) else { continue };
-            let list = macro_use.content.get(1);
-            let is_listed =
-                |name: &str| list.is_none_or(|it| it.inner.iter().any(|it| it.is(name)));
+            let Some(macro_use) = place.attributes("macro_use").pop() else { continue };
+            let list = macro_use.content.get(1).map(|list| &list.inner);
+            let is_listed = |name: &str| list.is_none_or(|it| it.iter().any(|it| it.is(name)));
             let mut offered = Vec::from_iter(used.into_iter().flat_map(|&used| exports(used)));
             overrides.extend(offered.iter().map(|it| it.0.clone()).filter(|it| is_listed(it)));
             let hands_on = |of: usize| all[of].iter().any(|it| it.is("use"));
             let source = match used {
                 Some(&used) => hands_on(used).then(|| format!("super::{}", self.modules[used])),
-                None => krate.supplied.get(name).map(|it| format!("::{}", it.library())),
+                None => supplied.map(|library| format!("::{library}")),
             };
             if let Some(source) = source {
                 // The compiler will name any other macro that is missing, but not these.
                 let mut unknown = Vec::from_iter(STD_MACROS.split(' '));
                 unknown.retain(|name| offered.iter().all(|it| it.0 != *name));
                 unknown.retain(|name| used.is_none_or(|&used| may_import(root_of(used), name)));
-                offered
-                    .extend(unknown.iter().map(|it| (it.to_string(), format!("{source}::{it}"))));
+                offered.extend(unknown.iter().map(|&it| (it.into(), format!("{source}::{it}"))));
                 sources.push(source);
             }
             macros.extend(offered.into_iter().filter(|it| is_listed(&it.0)));
@@ -150,7 +143,7 @@ impl Names {
         self.crates.push(names);
         // An import could clash with any other use of the name. `clashes` repairs what is left.
         let is_only_called = |name: &str| places.iter().all(|it| !it.is(name) || it.starts("_ !"));
-        overrides.retain(|name| STD_MACROS.split(' ').any(|it| it == name) && is_only_called(name));
+        overrides.retain(|name| is_among(name, STD_MACROS) && is_only_called(name));
         self.overrides.push(BTreeSet::from_iter(overrides));
         let import = |(name, path): (String, String)| (name, format!("{MACRO_IMPORT}{path};"));
         self.macros.push(macros.into_iter().map(import).collect());
@@ -160,18 +153,10 @@ impl Names {
 
 /// Whether an import at a crate's `root` may bring `name`: by that name, a glob, or a macro's call.
 fn may_import(root: &[Token], name: &str) -> bool {
-    let rests = (0..root.len()).map(|at| &root[at..]);
-    let imports = rests.clone().filter(|rest| rest[0].is("use"));
-    let mut words =
-        imports.flat_map(|it| tokens::places(it.split(|it| it.is(";")).next().unwrap_or(it)));
-    words.any(|it| it.is(name) || it.is("*"))
-        || rests.into_iter().any(|it| tokens::invocation(it).is_some())
-}
-
-/// The `#[macro_use]` of an item that starts after `before`.
-pub fn macro_use<'a>(before: &'a [Token<'a>]) -> Option<Attribute<'a>> {
-    let (attributes, _) = attributes_before(tokens::without_visibility(before));
-    attributes.into_iter().find(|attribute| starts_with(attribute.content, "macro_use"))
+    let statements = root.split(|it| it.is(";"));
+    let imports = statements.filter_map(|it| tokens::level(it).find(|it| it.is("use")));
+    imports.flat_map(|it| tokens::places(it.rest)).any(|it| it.is(name) || it.is("*"))
+        || tokens::level(root).any(|it| tokens::invocation(it.rest).is_some())
 }
 
 /// An import for each of the judge's crates that `krate` calls by another name.
@@ -181,11 +166,9 @@ fn renamed_supplies(krate: &Crate) -> impl Iterator<Item = (String, String)> + '
 }
 
 fn unique(wanted: &str, taken: &mut BTreeSet<String>) -> String {
+    let is_allowed = |it: &str| syn::parse_str::<syn::Ident>(it).is_ok() && !it.ends_with("_deps");
     let mut name = wanted.to_owned();
-    while syn::parse_str::<syn::Ident>(&name).is_err()
-        || name.ends_with("_deps")
-        || !taken.insert(name.clone())
-    {
+    while !is_allowed(&name) || !taken.insert(name.clone()) {
         name.push('_');
     }
     name

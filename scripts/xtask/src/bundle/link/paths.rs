@@ -1,7 +1,7 @@
 //! Rewrites the paths that change when a crate becomes a module: `crate`, `::dependency` and
 //! `extern crate`. Each has its own keyword or punctuation, so no name has to be resolved.
 
-use super::names::{macro_use, Names};
+use super::names::Names;
 use crate::bundle::{callers::Callers, cfg::split};
 use crate::source::tokens::{self, extent, starts_with, Place, Token};
 use crate::source::{Edits, Text};
@@ -23,14 +23,12 @@ impl Paths<'_> {
             let overrides = names.overrides[user].iter().map(|name| import(name));
             names.deps_module(user).map(|_| import("*") + &overrides.collect::<String>())
         };
+        let is_crate = |scope: &[Token]| matches!(scope, [only] if only.is("crate"));
         let is_exported_by_root =
             |it: &Place| it.is_directly_in(places[0].rest) && it.follows("pub use");
         for place in places.iter().filter(|place| place.argument_of != Some("stringify")) {
             match place.rest {
-                [keyword, scope, ..]
-                    if keyword.is("pub")
-                        && matches!(&scope.inner[..], [only] if only.is("crate")) =>
-                {
+                [keyword, scope, ..] if keyword.is("pub") && is_crate(&scope.inner) => {
                     // It must not become more visible, or other crates might see new methods.
                     if let Some(root) = self.callers_root(place)? {
                         edits.replace(scope.range.clone(), format!("(in {root})"));
@@ -41,10 +39,8 @@ impl Paths<'_> {
                         edits.replace(keyword.range.clone(), root);
                     }
                 }
-                [variable, ..]
-                    if variable.text.strip_prefix('$').map(str::trim) == Some("crate") =>
-                {
-                    edits.insert(variable.range.end, &names.root(index)["crate".len()..]);
+                _ if place.text.strip_prefix('$').map(str::trim) == Some("crate") => {
+                    edits.insert(place.range.end, &names.root(index)["crate".len()..]);
                 }
                 [colons, list, ..] if colons.is("::") && list.is_block() && starts_path(place) => {
                     edits.replace(colons.range.clone(), self.gap(colons.range.start));
@@ -62,8 +58,8 @@ impl Paths<'_> {
                     }
                 }
                 rest if starts_with(rest, "extern crate _") => self.extern_crate(place, edits),
-                [keyword, _, body, ..]
-                    if keyword.is("mod") && body.is_block() && self.may_need_glob(place) =>
+                [_, _, body, ..]
+                    if place.is("mod") && body.is_block() && self.needs_glob(place) =>
                 {
                     let globs = self.callers.of(index, place).into_iter().filter_map(glob);
                     edits.insert(body.range.end - 1, globs.collect::<String>());
@@ -117,9 +113,8 @@ impl Paths<'_> {
             "self" | "alloc" => None,
             _ => self.deps_with(place, name).map(|deps| format!("{deps}::{name}")),
         };
-        if let Some(macro_use) =
-            macro_use(place.before).filter(|_| path.is_some() || self.index > 0)
-        {
+        let is_replaced = path.is_some() || self.index > 0;
+        for macro_use in place.attributes("macro_use").iter().filter(|_| is_replaced) {
             edits.replace(extent(macro_use.tokens), "#[allow(unused_imports)]");
         }
         if let Some(path) = path {
@@ -128,14 +123,11 @@ impl Paths<'_> {
     }
 
     /// In a macro's arguments and patterns every token may count, so none is added without need.
-    fn may_need_glob(&self, module: &Place) -> bool {
-        let is_imported = |inner: &Place| {
-            let name = inner.text;
-            let may_be_macro =
-                !self.names.macro_sources[self.index].is_empty() && inner.starts("_ !");
-            may_be_macro
-                || self.names.is_crate(self.index, name)
-                || self.names.is_macro(self.index, name)
+    fn needs_glob(&self, module: &Place) -> bool {
+        let Self { index, names, .. } = *self;
+        let is_imported = |it: &Place| {
+            let may_be_macro = !names.macro_sources[index].is_empty() && it.starts("_ !");
+            may_be_macro || names.is_crate(index, it.text) || names.is_macro(index, it.text)
         };
         module.argument_of.is_none()
             || tokens::places(&module.rest[2].inner).iter().any(is_imported)

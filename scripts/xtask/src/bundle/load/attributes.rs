@@ -8,6 +8,7 @@ use crate::source::tokens::{self, attribute, attributes_before, extent, starts_w
 use crate::source::tokens::{Attribute, Kind, Place, Token};
 use crate::source::{comments::alone, comments::Comments, Edits, Text};
 use anyhow::Result;
+use itertools::Itertools;
 use std::{cell::LazyCell, ops::Range};
 
 /// Stricter lint levels would spread to other crates, or fail on an older or newer compiler.
@@ -43,7 +44,7 @@ pub fn evaluate(text: &Text, cfgs: Cfgs, krate: &Crate) -> Result<Edits> {
         match applied[..] {
             [] => edits.remove(alone(text, range)),
             [same] if std::ptr::eq(same, attribute.content) && !starts_with(same, "expect") => {}
-            _ => edits.replace(range, applied.iter().map(write).collect::<Vec<_>>().join(" ")),
+            _ => edits.replace(range, applied.iter().map(write).join(" ")),
         }
     }
     Ok(edits)

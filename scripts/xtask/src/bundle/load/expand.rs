@@ -12,13 +12,11 @@ use std::{collections::HashMap, ops::Range};
 type Bindings<'a> = HashMap<(&'a str, Vec<usize>), Range<usize>>;
 
 /// The `rules` of a macro and the arguments of its `call` both come with their brackets.
-pub fn expand(rules: &Text, mut call: Text) -> Result<Option<Text>> {
+pub fn expand(rules: &Text, call: Text) -> Result<Option<Text>> {
     // A doc comment would match `#[$attribute:meta]`. It is simpler to leave it out.
-    let (mut edits, tokens) = (Edits::default(), tokens::parse(&call)?);
-    let places = tokens::places(&tokens);
-    let comments = places.iter().filter(|it| it.kind == Kind::DocComment);
-    comments.for_each(|comment| edits.remove(comment.range.clone()));
-    call.apply(edits);
+    let tokens = tokens::parse(&call)?;
+    let comments = tokens::places(&tokens).into_iter().filter(|it| it.kind == Kind::DocComment);
+    let call = call.blanked(comments.map(|comment| comment.range.clone()));
 
     let (call, arguments) = (&call, &tokens::parse(&call)?[0]);
     let tokens = tokens::parse(rules)?;
@@ -71,8 +69,7 @@ impl<'a> Matcher<'a> {
                 self.bindings.insert((first.text, self.turns.clone()), bytes);
                 (after, rest)
             } else {
-                let (next, rest) =
-                    input.split_first().filter(|(next, _)| next.kind == first.kind)?;
+                let (next, rest) = input.split_first().filter(|it| it.0.kind == first.kind)?;
                 let is_same = match first.is_group() {
                     true => self.sequence(&first.inner, &next.inner)?.is_empty(),
                     false => first.is(next.text),

@@ -8,8 +8,8 @@ mod extents;
 use super::embed::{fixed_string, start_of_std_macro};
 use super::{cfg::Cfgs, krate::Crate};
 use crate::rustc::{DoesNotCompile, Rustc};
-use crate::source::tokens::{self, attributes_before, ends_with, extent, invocation, starts_with};
-use crate::source::{comments::alone, tokens::Token, Edits, Text};
+use crate::source::tokens::{self, extent, invocation, Place, Token};
+use crate::source::{comments::alone, Edits, Text};
 use crate::workspace::{folder_of, shown};
 use anyhow::{bail, ensure, Context, Result};
 pub use attributes::evaluate as evaluate_attributes;
@@ -81,17 +81,16 @@ impl Loader<'_> {
 
 impl Filling<'_> {
     fn visit(&mut self, tokens: &[Token], scope: &Scope) -> Result<()> {
-        for (index, token) in tokens.iter().enumerate() {
-            let (before, rest) = tokens.split_at(index);
-            self.expand_declarer(before, rest, scope)?;
-            if starts_with(rest, "mod _ _") && (rest[2].is(";") || rest[2].is_block()) {
-                self.module(before, rest, scope)?;
+        for place @ Place { rest, .. } in tokens::level(tokens) {
+            self.expand_declarer(place, scope)?;
+            if place.starts("mod _ _") && (rest[2].is(";") || rest[2].is_block()) {
+                self.module(place, scope)?;
             } else if let Some(("include", arguments)) = invocation(rest) {
-                self.include(before, rest, arguments)?;
-            } else if token.is_group() && !(token.is_block() && ends_with(before, "mod _")) {
-                let enters_macro = ends_with(before, "!") || ends_with(before, "macro_rules ! _");
+                self.include(place, arguments)?;
+            } else if place.is_group() && !(place.is_block() && place.follows("mod _")) {
+                let enters_macro = place.follows("!") || place.follows("macro_rules ! _");
                 let is_in_macro = scope.is_in_macro || enters_macro;
-                self.visit(&token.inner, &Scope { is_in_macro, ..scope.clone() })?;
+                self.visit(&place.inner, &Scope { is_in_macro, ..scope.clone() })?;
             }
         }
         Ok(())
@@ -99,18 +98,18 @@ impl Filling<'_> {
 
     /// Only its expansion tells which file `mod $name;` means. So a macro that holds such a
     /// declaration is remembered, and each invocation of it is replaced with what it expands to.
-    fn expand_declarer(&mut self, before: &[Token], rest: &[Token], scope: &Scope) -> Result<()> {
-        let declarers = self.loader.declarers;
-        if starts_with(rest, "macro_rules ! _ _") {
+    fn expand_declarer(&mut self, place: Place, scope: &Scope) -> Result<()> {
+        let (declarers, Place { before, rest, .. }) = (self.loader.declarers, place);
+        if place.starts("macro_rules ! _ _") {
             let mut declarers = declarers.borrow_mut();
-            let declares = |it: &tokens::Place| {
+            let declares = |it: &Place| {
                 it.starts("mod _ ;") && it.rest[1].text.starts_with('$')
                     || invocation(it.rest).is_some_and(|(name, _)| declarers.contains_key(name))
             };
-            let rules =
-                tokens::places(&rest[3].inner).iter().any(declares).then_some(&rest[3].range);
-            declarers.remove(rest[2].text);
-            declarers.extend(rules.map(|it| (rest[2].text.into(), self.text.part(it.clone()))));
+            match tokens::places(&rest[3].inner).iter().any(declares) {
+                true => declarers.insert(rest[2].text.into(), self.text.part(extent(&rest[3..4]))),
+                false => declarers.remove(rest[2].text),
+            };
         } else if let Some((name, arguments)) = invocation(rest).filter(|_| !scope.is_in_macro) {
             let Some(rules) = declarers.borrow().get(name).cloned() else { return Ok(()) };
             let call = self.text.part(arguments.range.clone());
@@ -119,18 +118,17 @@ impl Filling<'_> {
             let start = path.map_or(&rest[0], |step| &step[0]).range.start;
             let end = rest.get(3).filter(|next| next.is(";")).unwrap_or(arguments).range.end;
             // A `#[cfg]` that is left on the invocation would cover only the first item.
-            if attributes_before(before).0.iter().all(|it| !starts_with(it.content, "cfg")) {
+            if place.attributes("cfg").is_empty() {
                 self.edits.splice(start..end, self.loader.fill(items, scope)?);
             }
         }
         Ok(())
     }
 
-    fn module(&mut self, before: &[Token], item: &[Token], scope: &Scope) -> Result<()> {
-        let (name, body) = (item[1].text.trim_start_matches("r#"), &item[2]);
-        let (attributes, _) = attributes_before(tokens::without_visibility(before));
+    fn module(&mut self, item: Place, scope: &Scope) -> Result<()> {
+        let (name, body) = (item.rest[1].text.trim_start_matches("r#"), &item.rest[2]);
         let mut explicit = None;
-        if let Some(path) = attributes.iter().find(|found| starts_with(found.content, "path = _")) {
+        if let Some(path) = item.attributes("path = _").first() {
             explicit = fixed_string(&path.content[2..], self.loader.krate).ok();
             self.edits.remove(alone(self.text, extent(path.tokens)));
         }
@@ -152,16 +150,14 @@ impl Filling<'_> {
             let root = folder_of(&self.loader.krate.target.src_path);
             choices.extend(in_folder(root.join(name)));
         }
-        let may_be_inactive =
-            scope.is_in_macro || attributes.iter().any(|found| starts_with(found.content, "cfg"));
         match choices.iter().find(|(path, _)| path.is_file()) {
             Some((path, folder)) => {
                 let file = self.loader.file(path, folder.clone())?;
                 self.edits.splice(body.range.clone(), file.wrapped(" {\n", "}"));
             }
-            None if may_be_inactive => {}
+            None if scope.is_in_macro || !item.attributes("cfg").is_empty() => {}
             None => {
-                let origin = self.text.origin(item[0].range.start);
+                let origin = self.text.origin(item.range.start);
                 let paths = choices.iter().map(|(path, _)| shown(path)).join(" or ");
                 bail!(DoesNotCompile(format!("{origin}: module `{name}` has no file {paths}")));
             }
@@ -170,8 +166,8 @@ impl Filling<'_> {
     }
 
     /// A call that names no file is left alone. A later stage knows whether it is the user's macro.
-    fn include(&mut self, before: &[Token], call: &[Token], arguments: &Token) -> Result<()> {
-        let Some(start) = start_of_std_macro(before, call) else { return Ok(()) };
+    fn include(&mut self, call: Place, arguments: &Token) -> Result<()> {
+        let Some(start) = start_of_std_macro(&call) else { return Ok(()) };
         let folder = folder_of(&self.text.origin(start).file.path);
         let path = fixed_string(&arguments.inner, self.loader.krate).map(|path| folder.join(path));
         let Some(path) = path.ok().filter(|path| path.is_file()) else { return Ok(()) };
@@ -179,7 +175,7 @@ impl Filling<'_> {
         if syn::parse_str::<Expr>(&file).is_ok() && syn::parse_str::<File>(&file).is_err() {
             self.edits.splice(start..arguments.range.end, file.wrapped("(", ")"));
         } else {
-            let end = call.get(3).filter(|next| next.is(";")).unwrap_or(arguments).range.end;
+            let end = call.rest.get(3).filter(|next| next.is(";")).unwrap_or(arguments).range.end;
             self.edits.splice(start..end, file);
         }
         Ok(())

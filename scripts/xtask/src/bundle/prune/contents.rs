@@ -3,7 +3,8 @@
 use super::impls::{headers, Header};
 use super::outline::{is_procedural, node_at, Kind, Node, AT_A_DISTANCE};
 use super::{references::Reference, rules::Rules};
-use crate::source::tokens::{attribute, invocation, Kind as TokenKind, Place};
+use crate::source::tokens::{attribute, invocation, level, Kind as TokenKind, Place};
+use itertools::chain;
 use std::collections::{BTreeSet, HashSet};
 
 /// The keywords that the name of a new item follows.
@@ -44,20 +45,19 @@ pub struct Contents<'a> {
     pub may_hide_a_type: bool,
 }
 
+/// The contents of each node.
+type All<'a> = &'a [Contents<'a>];
+
 /// The nodes, what they hold, and the rules that have been found so far.
 pub struct Analysis<'a> {
     pub nodes: &'a [Node],
-    pub contents: &'a [Contents<'a>],
+    pub contents: All<'a>,
     pub rules: Rules<Fact<'a>>,
 }
 
-pub fn contents<'a>(
-    nodes: &[Node],
-    references: &'a [Reference],
-    places: &[Place<'a>],
-) -> Vec<Contents<'a>> {
+pub fn of<'a>(nodes: &[Node], uses: &'a [Reference], places: &[Place<'a>]) -> Vec<Contents<'a>> {
     let mut all: Vec<Contents> = nodes.iter().map(|_| Contents::default()).collect();
-    for reference in references {
+    for reference in uses {
         let content = &mut all[reference.from];
         content.references.push(reference);
         content.macros.extend(Some(reference.to).filter(|&to| nodes[to].kind == Kind::Macro));
@@ -72,8 +72,7 @@ impl<'a> Contents<'a> {
         let last = place.before.last();
         self.may_hide_a_type |= place.is("type") || place.is("as") && is_projection(place);
         if let Some(attribute) = attribute(place.rest) {
-            let mut words =
-                attribute.content.iter().flat_map(|it| [it].into_iter().chain(&it.inner));
+            let mut words = attribute.content.iter().flat_map(|it| chain([it], &it.inner));
             self.acts_unnamed |= is_procedural(place) || words.any(|it| it.is_among(AT_A_DISTANCE));
         } else if place.kind == TokenKind::Literal {
             // Format strings name constants too.
@@ -104,12 +103,10 @@ impl<'a> Contents<'a> {
 
 /// Whether a `>::` follows in the same statement or header.
 fn is_projection(place: &Place) -> bool {
-    let part =
-        place.rest.split(|token| token.is(";") || token.is_block()).next().unwrap_or_default();
-    part.windows(2).any(|pair| pair[0].is(">") && pair[1].is("::"))
+    level(place.rest).take_while(|it| !it.is(";") && !it.is_block()).any(|it| it.starts("> ::"))
 }
 
 /// The text of node `id`, and the text of each macro that it expands.
-pub fn with_macros<'a>(all: &'a [Contents], id: usize) -> Vec<&'a Contents<'a>> {
-    all[id].macros.iter().map(|&it| &all[it]).chain([&all[id]]).collect()
+pub fn with_macros<'a>(all: All<'a>, id: usize) -> impl Iterator<Item = &'a Contents<'a>> + Clone {
+    all[id].macros.iter().map(|&it| &all[it]).chain([&all[id]])
 }

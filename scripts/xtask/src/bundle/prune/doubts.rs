@@ -17,22 +17,20 @@ impl<'a> Analysis<'a> {
         // The names that a made macro may have, if it might write an impl.
         let mut risky: HashSet<&str> = HashSet::new();
         for id in (1..nodes.len()).filter(|&id| nodes[id].kind == Kind::Fixture) {
-            let texts = with_macros(contents, id);
-            let made = Vec::from_iter(texts.iter().flat_map(|text| &text.made_macros).copied());
+            let mut texts = with_macros(contents, id);
+            let made = Vec::from_iter(texts.clone().flat_map(|text| &text.made_macros).copied());
             let invoked = contents[id].invoked.first().filter(|_| nodes[id].name.is_empty());
             let is_unknown = contents[id].macros.is_empty()
                 && invoked.is_some_and(|name| !HARMLESS.contains(name));
             if is_unknown || !made.is_empty() {
                 rules.add([], Needed(id));
             }
-            if !made.is_empty()
-                && texts.iter().any(|text| text.words.contains("impl") || text.acts_unnamed)
-            {
+            if !made.is_empty() && texts.any(|it| it.words.contains("impl") || it.acts_unnamed) {
                 risky.extend(made.iter().chain(&contents[id].words));
             }
         }
         for id in (1..nodes.len()).filter(|&id| nodes[id].kind != Kind::Macro) {
-            let mut invoked = with_macros(contents, id).into_iter().flat_map(|text| &text.invoked);
+            let mut invoked = with_macros(contents, id).flat_map(|text| &text.invoked);
             if invoked.any(|name| risky.contains(name)) {
                 rules.add([], Needed(id));
             }
@@ -59,8 +57,7 @@ impl<'a> Analysis<'a> {
             }
             if is_hiding && node.kind == Kind::Fixture {
                 // It may hold an impl, or take the place of an item that is used here.
-                let has_impl =
-                    with_macros(contents, id).iter().any(|text| text.words.contains("impl"));
+                let has_impl = with_macros(contents, id).any(|text| text.words.contains("impl"));
                 rules.add((!has_impl).then_some(Said(&node.name)), Needed(id));
             }
         }
@@ -72,7 +69,7 @@ impl<'a> Analysis<'a> {
     fn add_reach(&mut self, id: usize) {
         let Self { nodes, contents, ref mut rules } = *self;
         let node = &nodes[id];
-        let is_import = matches!(node.kind, Kind::Import { .. });
+        let is_import = node.kind == Kind::Import;
         rules.add([Reached(id)], Needed(id));
         for reference in &contents[id].references {
             if is_import || nodes[reference.to].kind != Kind::Macro {
@@ -93,7 +90,7 @@ impl<'a> Analysis<'a> {
             }
             _ => (Vec::new(), vec![module_of(nodes, id)]),
         };
-        if node.name.is_empty() && node.kind == (Kind::Import { is_public: true }) {
+        if node.name.is_empty() && is_import && node.is_public {
             rules.add([Reached(holders[0])], Reached(id));
         }
         for name in names_of(nodes, contents, id) {
@@ -114,8 +111,7 @@ fn names_of<'a>(nodes: &'a [Node], contents: &'a [Contents], id: usize) -> Vec<&
     } else if nodes[id].kind != Kind::Fixture {
         return Vec::new();
     }
-    let mut names =
-        Vec::from_iter(with_macros(contents, id).into_iter().flat_map(|it| &it.declared).copied());
+    let mut names = Vec::from_iter(with_macros(contents, id).flat_map(|it| it.declared.clone()));
     if names.contains(&"$") {
         names.extend(&contents[id].words);
     }

@@ -28,9 +28,8 @@ fn header(place: &Place) -> Option<Header> {
     let ends = |(token, depth): (&Token, i32)| {
         token.is_block() && depth <= 0 || token.is("where") || token.is(";")
     };
-    let tokens =
-        &tokens[..tokens.iter().zip(depths(tokens)).position(ends).unwrap_or(tokens.len())];
-    let tokens = &tokens[length_of_generics(tokens)..];
+    let end = tokens.iter().zip(depths(tokens)).position(ends).unwrap_or(tokens.len());
+    let tokens = &tokens[length_of_generics(&tokens[..end])..end];
     let parts = tokens.splitn(2, |token| token.is("for"));
     // `<A as B>::C`, `[u8; A::N]`, `B<{ A::N }>` and a macro may be types that have nothing to do with `A`.
     let is_indirect = |it: &Place| ["as", ";", "!"].contains(&it.text) || it.is_block();

@@ -1,7 +1,7 @@
 //! Works out which nodes the program needs. A module is needed if anything in it is, and then
 //! keeps its macro invocations, since what they generate cannot be removed piece by piece.
 
-use super::contents::{contents, with_macros, Analysis, Fact, Fact::Needed};
+use super::contents::{self, with_macros, Analysis, Fact, Fact::Needed};
 use super::outline::{module_of, Kind, Node};
 use super::{doubts::hides_code, references::Findings, rules::Rules};
 use crate::source::tokens::Place;
@@ -15,13 +15,13 @@ pub struct Needs {
 
 /// Whatever is named by one of `suspects` is kept too.
 pub fn needs(nodes: &[Node], found: &Findings, all: &[Place], suspects: &HashSet<String>) -> Needs {
-    let contents = &contents(nodes, &found.references, all);
-    let mut analysis = Analysis { nodes, contents, rules: Rules::new() };
+    let contents = &contents::of(nodes, &found.references, all);
+    let mut analysis = Analysis { nodes, contents, rules: Rules(Vec::new()) };
     found.far_reaching.iter().chain([&0]).for_each(|&id| analysis.add([], id));
     (1..nodes.len()).for_each(|id| analysis.add_rules(id));
     // An import that leads to no mark may be of what a macro generates in its own module.
     for (id, node) in nodes.iter().enumerate() {
-        let is_export = node.kind == Kind::Import { is_public: true };
+        let is_export = node.kind == Kind::Import && node.is_public;
         if is_export && contents[id].references.is_empty() && !found.is_unused(node) {
             analysis.add([], module_of(nodes, id));
         }
@@ -57,7 +57,7 @@ impl Analysis<'_> {
             Kind::TraitImpl => self.add_trait_impl(id),
             _ => {}
         }
-        if !matches!(node.kind, Kind::Macro | Kind::Imports | Kind::Import { .. }) {
+        if !matches!(node.kind, Kind::Macro | Kind::Imports | Kind::Import) {
             self.add_side_effects(id);
         }
     }
@@ -87,18 +87,18 @@ impl Analysis<'_> {
         let (nodes, node, content) = (self.nodes, &self.nodes[id], &self.contents[id]);
         let texts = with_macros(self.contents, id);
         let is_impl = matches!(node.kind, Kind::TraitImpl | Kind::InherentImpl);
-        let headers = texts.iter().flat_map(|text| &text.headers);
+        let headers = texts.clone().flat_map(|text| &text.headers);
         let headers = headers.filter(|it| it.may_be_of_trait && !is_impl);
         let headers = Vec::from_iter(headers.map(|it| (it, it.owners(&content.references, nodes))));
 
         // The compiler does not report the use of a name that a macro has imported.
         let is_opaque = node.kind == Kind::Fixture;
-        if texts.iter().any(|text| text.acts_unnamed || is_opaque && text.offers_names) {
+        if texts.clone().any(|text| text.acts_unnamed || is_opaque && text.offers_names) {
             self.add([], id);
         }
         let (has_own_alias, mut types) = (content.words.contains("type"), HashSet::new());
         // rustc has said which bodies reach far. But an alias or a projection can hide a type.
-        let is_contained = !is_opaque && !texts.iter().any(|text| text.may_hide_a_type);
+        let is_contained = !is_opaque && !texts.clone().any(|text| text.may_hide_a_type);
         for reference in content.references.iter().filter(|_| !headers.is_empty()) {
             let owners = match headers.iter().find(|(header, _)| header.covers(reference)) {
                 Some((_, owners)) => owners.clone(),

@@ -3,7 +3,7 @@
 use crate::bundle::cfg::{conditions, is_forwarded, names_a_system, split, Cfgs};
 use crate::bundle::program::Program;
 use crate::source::tokens::{attribute, Kind as TokenKind, Place, BUILT_IN_DERIVES};
-use crate::source::{Edits, Text};
+use crate::source::Text;
 use proc_macro2::Span;
 use std::ops::Range;
 use syn::{spanned::Spanned, Attribute, Ident, UseTree, Visibility};
@@ -37,9 +37,7 @@ pub enum Kind {
     /// A `use` item, or a list in one.
     Imports,
     /// One name or glob of a `use` item, or an `extern crate`.
-    Import {
-        is_public: bool,
-    },
+    Import,
 }
 
 /// Node 0 is the whole program. The others follow in the order of the text.
@@ -53,6 +51,8 @@ pub struct Node {
     pub children: Vec<usize>,
     /// For an import, where the last segment of its path starts.
     pub segment: usize,
+    /// For an import, whether other modules may use it.
+    pub is_public: bool,
     pub krate: usize,
     /// Whether the compiler's warnings may miss some of its code: code for another operating
     /// system, or code that a procedural macro writes.
@@ -64,20 +64,18 @@ pub struct Node {
 /// `None` if the program does not parse.
 pub fn outline(text: &Text, places: &[Place], program: &Program) -> Option<Vec<Node>> {
     let Program { crates, rustc, .. } = program;
-    let file: syn::File = syn::parse_str(&without_bodies(text, places)).ok()?;
+    // Bodies have no nodes, and would take most of the time of parsing.
+    let file: syn::File = syn::parse_str(&text.blanked(places.iter().filter_map(body))).ok()?;
     let cfgs = Cfgs { active: &rustc.cfgs, leaves_system: false };
-    let is_own = |offset: usize| crates[text.crate_at(offset)].is_own();
     let hides = |place: &&Place| {
-        let is_seen =
-            |it: &[_]| place.is("cfg") && !place.is_in_macro() && cfgs.holds(it) == Some(true);
-        let is_own = is_own(place.range.start);
+        let is_plain = place.is("cfg") && !place.is_in_macro();
+        let is_own = || crates[text.crate_at(place.range.start)].is_own();
         // A download is made for the judge's system alone, unless another system stands in for it.
         let is_open = |it: &[_]| {
-            names_a_system(it) && (is_own || rustc.stands_in()) || is_forwarded(it) && is_own
+            names_a_system(it) && (is_own() || rustc.stands_in()) || is_forwarded(it) && is_own()
         };
-        is_procedural(place)
-            || !place.starts("cfg !")
-                && conditions(place).iter().any(|it| is_open(it) && !is_seen(it))
+        let hides = |it: &[_]| is_open(it) && !(is_plain && cfgs.holds(it) == Some(true));
+        is_procedural(place) || !place.starts("cfg !") && conditions(place).into_iter().any(hides)
     };
     let hidden = places.iter().filter(hides).map(|place| place.range.start).collect();
     let root = Node { range: 0..text.len(), ..Node::default() };
@@ -94,15 +92,11 @@ pub fn outline(text: &Text, places: &[Place], program: &Program) -> Option<Vec<N
     Some(outline.nodes)
 }
 
-/// Blanks out the bodies of functions. They have no nodes, and are most of the time of parsing.
-fn without_bodies(text: &Text, places: &[Place]) -> Text {
-    let mut edits = Edits::default();
-    for place in places.iter().filter(|it| it.starts("fn _") && it.rest[1].is_name()) {
-        let body = place.rest.iter().find(|it| it.is_block() || it.is(";"));
-        let inside = body.filter(|it| it.is_block()).map(|it| it.range.start + 1..it.range.end - 1);
-        inside.into_iter().for_each(|range| edits.replace(range.clone(), " ".repeat(range.len())));
-    }
-    text.edited(edits)
+/// What is inside the body of a function that starts here.
+fn body(place: &Place) -> Option<Range<usize>> {
+    (place.starts("fn _") && place.rest[1].is_name()).then_some(())?;
+    let end = place.rest.iter().find(|it| it.is_block() || it.is(";"))?;
+    end.is_block().then(|| end.range.start + 1..end.range.end - 1)
 }
 
 /// Whether an attribute starts here that may be a procedural macro from a judge's crate.
@@ -112,11 +106,8 @@ pub fn is_procedural(place: &Place) -> bool {
         Some([name, list]) if name.is("derive") => {
             split(&list.inner).any(|path| !path[path.len() - 1].is_among(BUILT_IN_DERIVES))
         }
-        Some([name, ..]) => {
-            name.kind == TokenKind::Word
-                && !name.is_among(BUILT_IN)
-                && !name.is_among(AT_A_DISTANCE)
-        }
+        Some([name, ..]) if name.is_among(BUILT_IN) || name.is_among(AT_A_DISTANCE) => false,
+        Some([name, ..]) => name.kind == TokenKind::Word,
         _ => false,
     }
 }
@@ -153,7 +144,8 @@ impl Outline {
     fn add(&mut self, parent: usize, kind: Kind, name: Option<&Ident>, span: Span) -> usize {
         let (id, name) = (self.nodes.len(), name.map(Ident::to_string).unwrap_or_default());
         self.nodes[parent].children.push(id);
-        self.nodes.push(Node { kind, name, range: span.byte_range(), parent, ..Node::default() });
+        let (range, is_public) = (span.byte_range(), self.nodes[parent].is_public);
+        self.nodes.push(Node { kind, name, range, parent, is_public, ..Node::default() });
         id
     }
 
@@ -174,17 +166,22 @@ impl Outline {
             Item::Impl(it) => (Kind::InherentImpl, None, &it.attrs),
             Item::ForeignMod(it) => (Kind::InherentImpl, None, &it.attrs),
             Item::Use(it) => (Kind::Imports, None, &it.attrs),
-            Item::ExternCrate(it) => (import(&it.vis), None, &it.attrs),
+            Item::ExternCrate(it) => (Kind::Import, None, &it.attrs),
             _ => (Kind::Fixture, None, &Vec::new()),
         };
         let is_hidden = self.is_hidden(attributes);
         let id = self.add(parent, if is_hidden { Kind::Fixture } else { kind }, name, item.span());
+        self.nodes[id].is_public = match item {
+            Item::Use(it) => !matches!(it.vis, Visibility::Inherited),
+            Item::ExternCrate(it) => !matches!(it.vis, Visibility::Inherited),
+            _ => false,
+        };
         match item {
             _ if is_hidden => {}
             Item::Mod(it) => {
                 it.content.iter().flat_map(|it| &it.1).for_each(|it| self.add_item(id, it))
             }
-            Item::Use(it) => self.add_imports(id, &it.tree, None, it.tree.span(), import(&it.vis)),
+            Item::Use(it) => self.add_imports(id, &it.tree, None, it.tree.span()),
             Item::Impl(it) => it.items.iter().for_each(|member| match member {
                 ImplItem::Const(it) => self.add_member(id, it.span(), &it.ident, &it.attrs),
                 ImplItem::Fn(it) => self.add_member(id, it.span(), &it.sig.ident, &it.attrs),
@@ -212,22 +209,13 @@ impl Outline {
     }
 
     /// `span` takes in the path before `tree`, and the comma after it.
-    fn add_imports(
-        &mut self,
-        parent: usize,
-        tree: &UseTree,
-        last: Option<&Ident>,
-        span: Span,
-        kind: Kind,
-    ) {
+    fn add_imports(&mut self, parent: usize, tree: &UseTree, last: Option<&Ident>, span: Span) {
         let (segment, alias) = match tree {
-            UseTree::Path(step) => {
-                return self.add_imports(parent, &step.tree, Some(&step.ident), span, kind)
-            }
+            UseTree::Path(it) => return self.add_imports(parent, &it.tree, Some(&it.ident), span),
             UseTree::Group(group) => {
                 let list = self.add(parent, Kind::Imports, None, span);
                 for branch in group.items.pairs() {
-                    self.add_imports(list, branch.value(), last, branch.span(), kind);
+                    self.add_imports(list, branch.value(), last, branch.span());
                 }
                 return;
             }
@@ -236,15 +224,11 @@ impl Outline {
             UseTree::Glob(_) => (None, None),
         };
         let target = segment.filter(|segment| *segment != "self").or(last);
-        let id = self.add(parent, kind, alias.or(segment.and(target)), span);
+        let id = self.add(parent, Kind::Import, alias.or(segment.and(target)), span);
         self.nodes[id].segment = target.map_or(0, |target| target.span().byte_range().start);
     }
 
     fn is_hidden(&self, attributes: &[Attribute]) -> bool {
         attributes.iter().any(|it| holds_any(&it.span().byte_range(), &self.hidden))
     }
-}
-
-fn import(visibility: &Visibility) -> Kind {
-    Kind::Import { is_public: !matches!(visibility, Visibility::Inherited) }
 }

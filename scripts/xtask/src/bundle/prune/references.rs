@@ -4,9 +4,10 @@
 use super::outline::{node_at, Kind, Node};
 use crate::rustc::english::{self, Used};
 use crate::rustc::{primary_ranges, trail, Compilation};
-use crate::source::tokens::{attribute, extent, starts_with, Place};
+use crate::source::tokens::{attribute, extent, starts_with, Place, Token};
 use crate::source::{Edits, Text};
-use std::{collections::HashMap, ops::Range};
+use itertools::Itertools;
+use std::ops::Range;
 
 /// Each warning quotes its whole line, so the long lines of a table are broken at this width.
 const LINE_BYTES: usize = 200;
@@ -48,39 +49,37 @@ pub struct Marked {
 impl Marked {
     pub fn new(text: &Text, places: &[Place], nodes: &[Node]) -> Self {
         let has_mark = |(id, node): &(usize, &Node)| {
-            *id > 0 && !matches!(node.kind, Kind::Fixture | Kind::Imports | Kind::Import { .. })
+            *id > 0 && !matches!(node.kind, Kind::Fixture | Kind::Imports | Kind::Import)
         };
         let marked = nodes.iter().enumerate().filter(has_mark);
-        let mut insertions =
-            Vec::from_iter(marked.map(|(id, it)| (it.range.start, english::mark(id))));
-        let mut line_start = 0;
+        let marks = marked.map(|(id, node)| (node.range.start, english::mark(id)));
+        let (mut breaks, mut line_start) = (Vec::new(), 0);
         for place in places {
             let start = place.range.start;
-            let may_break =
-                place.before.last().is_some_and(|it| it.is_group() || it.is(",") || it.is(";"));
-            if may_break && start > line_start + LINE_BYTES {
-                insertions.push((start, "\n".to_owned()));
+            let ends_part = |last: &Token| last.is_group() || last.is(",") || last.is(";");
+            if start > line_start + LINE_BYTES && place.before.last().is_some_and(ends_part) {
+                breaks.push((start, "\n".to_owned()));
                 line_start = start;
             }
         }
-        insertions.sort_by_key(|&(offset, _)| offset);
 
         let (mut edits, mut shifts, mut added) = (Edits::default(), vec![(0, 0)], 0);
-        for (offset, new) in insertions {
+        for (offset, new) in marks.merge_by(breaks, |a, b| a.0 <= b.0) {
             added += new.len();
             shifts.push((offset + added, added));
             edits.insert(offset, new);
         }
-        Self { text: without_own_marks(text, places).edited(edits), shifts }
+        // The program's own `#[deprecated]` would stand in the way of ours.
+        let own = places.iter().filter_map(|place| attribute(place.rest));
+        let own = own.filter(|it| starts_with(it.content, "deprecated"));
+        Self { text: text.blanked(own.map(|it| extent(it.tokens))).edited(edits), shifts }
     }
 
     /// `None` if a warning about one of the marks cannot be placed.
     pub fn findings(&self, compilation: &Compilation, nodes: &[Node]) -> Option<Findings> {
         // In `use a::{self, *}`, two imports share one segment.
-        let mut imports: HashMap<usize, Vec<usize>> = HashMap::new();
-        for (id, node) in nodes.iter().enumerate().filter(|(_, node)| node.segment > 0) {
-            imports.entry(node.segment).or_default().push(id);
-        }
+        let imports = (0..nodes.len()).filter(|&id| nodes[id].segment > 0);
+        let imports = imports.into_group_map_by(|&id| nodes[id].segment);
         let mut references = Vec::new();
         for warning in compilation.named("deprecated") {
             // The others are about `std` and the judge's crates.
@@ -103,22 +102,11 @@ impl Marked {
         let spans =
             lints.flat_map(|it| &it.spans).filter(|it| it.is_primary && it.expansion.is_none());
         let unmarked = |it: Range<usize>| self.unmarked(it.start)..self.unmarked(it.end);
-        let mut unused_imports = Vec::from_iter(spans.flat_map(trail).map(unmarked));
-        unused_imports.sort_by_key(|range| range.end);
-        Some(Findings { references, far_reaching, unused_imports })
+        let unused = spans.flat_map(trail).map(unmarked).sorted_by_key(|range| range.end);
+        Some(Findings { references, far_reaching, unused_imports: unused.collect() })
     }
 
     fn unmarked(&self, offset: usize) -> usize {
         offset - self.shifts[self.shifts.partition_point(|&(end, _)| end <= offset) - 1].1
     }
-}
-
-/// The program's own `#[deprecated]` would stand in the way of ours. Spaces keep the offsets.
-fn without_own_marks(text: &Text, places: &[Place]) -> Text {
-    let mut edits = Edits::default();
-    let attributes = places.iter().filter_map(|place| attribute(place.rest));
-    for own in attributes.filter(|it| starts_with(it.content, "deprecated")) {
-        edits.replace(extent(own.tokens), " ".repeat(extent(own.tokens).len()));
-    }
-    text.edited(edits)
 }

@@ -21,13 +21,13 @@ pub fn survivors(nodes: &[Node], found: &Findings, places: &[Place], needs: &Nee
     let is_unmarked = |&id: &usize| nodes[id].segment > 0 && targets[id].is_empty();
     let unmarked: HashSet<_> =
         (0..nodes.len()).filter(is_unmarked).map(|id| &nodes[id].name).collect();
-    let mut rules = Rules::new();
+    let mut rules = Rules(Vec::new());
     for (id, node) in nodes.iter().enumerate() {
         rules.add([id], node.parent);
         if needs.is_needed[id] {
             rules.add([], id);
         }
-        let Kind::Import { is_public } = node.kind else { continue };
+        let Node { kind: Kind::Import, is_public, .. } = *node else { continue };
         let module = module_of(nodes, id);
         // If such an import went, a constant in a pattern could become a variable.
         let has_target = targets[id].is_empty()
