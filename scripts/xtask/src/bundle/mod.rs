@@ -45,7 +45,7 @@ mod retry;
 use crate::rustc::Rustc;
 use crate::settings::Judge;
 use crate::workspace::{Problem, Workspace};
-use crate::{print, toolchain::RUST_2024};
+use crate::{print, toolchain::together, toolchain::RUST_2024};
 use anyhow::{Error, Result};
 use cargo_metadata::Edition;
 pub use finished::Bundle;
@@ -88,9 +88,12 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<ExitCode> {
 /// Makes one attempt after another, until there is a bundle or no choice is left.
 pub fn bundle(problem: &Problem, judge: Judge, purpose: Purpose) -> Result<Bundle> {
     let pinned = &problem.workspace.toolchain;
-    let rustc = Rustc::new(pinned.at_least(RUST_2024, "bundling")?, judge)?;
+    let (toolchain, target) = (pinned.at_least(RUST_2024, "bundling")?, judge.target.clone());
     let _progress = print::progress(&problem.name).with_message("bundling");
-    let mut plan = Plan::new(Gatherer::new(problem, &rustc)?);
+    let (all, rustc) =
+        together(|| gather::resolve(problem, &target), || Rustc::new(toolchain, judge));
+    let rustc = rustc?;
+    let mut plan = Plan::new(Gatherer::new(problem, &rustc, all?));
     let mut bundle = loop {
         match attempt(&mut plan, purpose) {
             Ok(bundle) => break bundle,

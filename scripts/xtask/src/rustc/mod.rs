@@ -5,7 +5,7 @@ mod diagnostic;
 pub mod english;
 mod version;
 
-use crate::toolchain::{stdout_of, Toolchain};
+use crate::toolchain::{stdout_of, together, Toolchain};
 use crate::{scratch, settings::Judge};
 use anyhow::{ensure, Result};
 use cargo_metadata::Edition;
@@ -14,7 +14,8 @@ pub use compilation::{Compilation, DoesNotCompile};
 pub use diagnostic::{code, primary_ranges, trail, SOURCE_FILE};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::{env::consts::EXE_SUFFIX, fs, process::Command, thread};
+use std::{env::consts::EXE_SUFFIX, fs, process::Command};
+use version::too_new;
 
 #[derive(Clone)]
 pub struct Rustc {
@@ -98,14 +99,11 @@ impl Rustc {
     pub fn build(&self, source: &[u8], file: &str) -> Result<Compilation> {
         let emit = if self.target == self.toolchain.host { "--emit=link" } else { "--emit=obj" };
         let flags = [emit, "--crate-name=Main", "-o", &format!("Main{EXE_SUFFIX}"), file];
-        thread::scope(|scope| {
-            let too_new = scope.spawn(|| version::too_new(self, source));
-            let mut compilation = self.compile(source, &flags)?;
-            let errors = too_new.join().expect("it does not panic");
-            compilation.succeeded &= errors.is_empty();
-            compilation.diagnostics.extend(errors);
-            Ok(compilation)
-        })
+        let (result, errors) = together(|| self.compile(source, &flags), || too_new(self, source));
+        let mut compilation = result?;
+        compilation.succeeded &= errors.is_empty();
+        compilation.diagnostics.extend(errors);
+        Ok(compilation)
     }
 
     /// Only analyses `source`, and reports no lint but those that `flags` force.

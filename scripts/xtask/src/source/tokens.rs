@@ -117,13 +117,13 @@ pub fn is_among(name: &str, words: &str) -> bool {
 
 /// Whether `tokens` starts with the words of `pattern`, in which `_` stands for any token.
 pub fn starts_with(tokens: &[Token], pattern: &str) -> bool {
-    let mut tokens = tokens.iter();
-    pattern.split(' ').all(|word| tokens.next().is_some_and(|token| word == "_" || token.is(word)))
+    let (mut tokens, mut words) = (tokens.iter(), pattern.split_ascii_whitespace());
+    words.all(|word| tokens.next().is_some_and(|token| word == "_" || token.is(word)))
 }
 
 pub fn ends_with(tokens: &[Token], pattern: &str) -> bool {
-    let start = tokens.len().saturating_sub(pattern.split(' ').count());
-    starts_with(&tokens[start..], pattern)
+    let (mut tokens, mut words) = (tokens.iter().rev(), pattern.split_ascii_whitespace().rev());
+    words.all(|word| tokens.next().is_some_and(|token| word == "_" || token.is(word)))
 }
 
 /// The bytes from the first of `tokens` to the last. There must be one.

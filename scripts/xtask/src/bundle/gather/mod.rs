@@ -18,6 +18,7 @@ use crate::rustc::{DoesNotCompile, Rustc};
 use crate::source::{mentions::Mentions, Text};
 use crate::{print, settings::SuppliedCrate, workspace::Problem};
 use anyhow::{ensure, Error, Result};
+pub use resolve::resolve;
 use std::collections::{BTreeMap, BTreeSet};
 use std::iter::successors;
 
@@ -37,10 +38,9 @@ pub struct Gatherer<'a> {
 }
 
 impl<'a> Gatherer<'a> {
-    pub fn new(problem: &'a Problem, rustc: &'a Rustc) -> Result<Self> {
-        let all = resolve::resolve(problem, &rustc.judge.target)?;
+    pub fn new(problem: &'a Problem, rustc: &'a Rustc, all: Vec<Crate>) -> Self {
         let (mentions, inlined, needed, error, replaced) = Default::default();
-        Ok(Self { problem, rustc, all, mentions, inlined, needed, error, replaced })
+        Self { problem, rustc, all, mentions, inlined, needed, error, replaced }
     }
 
     /// The crates of the next attempt, the binary first, and the text of each.
