@@ -26,7 +26,7 @@ pub struct Judge {
     pub name: String,
     /// The editions on its submission form.
     #[serde(default)]
-    editions: BTreeSet<Edition>,
+    pub editions: BTreeSet<Edition>,
     /// Pins one, whatever `editions` says.
     edition: Option<Edition>,
     pub flags: Vec<String>,
@@ -174,11 +174,6 @@ impl Judge {
     /// The oldest edition on offer that is at least `wanted`, or else the newest.
     pub fn edition_for(&self, wanted: Edition) -> Edition {
         *self.editions.range(wanted..).next().or(self.editions.last()).unwrap_or(&wanted)
-    }
-
-    /// The newest edition on offer that is older than `edition`.
-    pub fn edition_before(&self, edition: Edition) -> Option<Edition> {
-        self.editions.range(..edition).next_back().copied()
     }
 }
 

@@ -31,8 +31,8 @@ impl Callers {
             let is_invoked = |name: &Token| called.contains(name.text) || name.kind != Kind::Word;
             it.starts("_ !") || it.starts("_ as _") && is_invoked(&it.rest[2])
         };
-        let uses: Vec<_> =
-            places().filter(|(_, it)| names.contains(it.text) && is_used(it)).collect();
+        let uses =
+            Vec::from_iter(places().filter(|(_, it)| names.contains(it.text) && is_used(it)));
         // One exported macro passes its callers on to those that it invokes.
         loop {
             let before = callers.0.clone();

@@ -4,7 +4,7 @@ use crate::settings::SuppliedCrate;
 use anyhow::{Error, Result};
 use cargo_metadata::{Package, Target};
 use cargo_platform::Cfg;
-use std::{collections::BTreeMap, fmt, path::PathBuf};
+use std::{collections::BTreeMap, collections::BTreeSet, fmt, path::PathBuf};
 
 #[derive(Clone)]
 pub struct Crate {
@@ -12,6 +12,7 @@ pub struct Crate {
     pub target: Target,
     /// Whether it is in the problem's own package.
     pub is_home: bool,
+    pub features: BTreeSet<String>,
     /// Its features, and what its build script sets.
     pub cfgs: Vec<Cfg>,
     /// The environment variables that its build script sets.
@@ -42,13 +43,6 @@ impl Crate {
         self.package.source.is_none()
     }
 
-    pub fn features(&self) -> impl Iterator<Item = &String> {
-        self.cfgs.iter().filter_map(|cfg| match cfg {
-            Cfg::KeyPair(key, value) if key.as_str() == "feature" => Some(value),
-            _ => None,
-        })
-    }
-
     pub fn culprit(&self) -> Culprit {
         Culprit { name: self.to_string(), id: self.id }
     }
@@ -64,12 +58,15 @@ impl Crate {
 
     /// `features` are separated by commas.
     pub fn new(package: &Package, target: &Target, features: &str) -> Result<Self> {
-        let features = features.split_terminator(',').map(|name| format!("feature = \"{name}\""));
+        let features = features.split_terminator(',');
         Ok(Self {
             is_home: false,
             package: package.clone(),
             target: target.clone(),
-            cfgs: features.map(|cfg| cfg.parse()).collect::<Result<_, _>>()?,
+            features: features.clone().map(String::from).collect(),
+            cfgs: features
+                .map(|it| format!("feature = {it:?}").parse())
+                .collect::<Result<_, _>>()?,
             script_variables: Vec::new(),
             externs: BTreeMap::new(),
             supplied: BTreeMap::new(),

@@ -49,7 +49,7 @@ use crate::{print, toolchain::together, toolchain::RUST_2024};
 use anyhow::{Error, Result};
 use cargo_metadata::Edition;
 pub use finished::Bundle;
-use gather::Gatherer;
+use gather::{resolve, Gatherer};
 pub use layout::header::edition_in;
 use program::Program;
 pub use program::Purpose;
@@ -90,10 +90,9 @@ pub fn bundle(problem: &Problem, judge: Judge, purpose: Purpose) -> Result<Bundl
     let pinned = &problem.workspace.toolchain;
     let (toolchain, target) = (pinned.at_least(RUST_2024, "bundling")?, judge.target.clone());
     let _progress = print::progress(&problem.name).with_message("bundling");
-    let (all, rustc) =
-        together(|| gather::resolve(problem, &target), || Rustc::new(toolchain, judge));
-    let rustc = rustc?;
-    let mut plan = Plan::new(Gatherer::new(problem, &rustc, all?));
+    let (all, rustc) = together(|| resolve(problem, &target), || Rustc::new(toolchain, judge));
+    let (rustc, all) = (rustc?, all?);
+    let mut plan = Plan::new(Gatherer::new(problem, &rustc, all));
     let mut bundle = loop {
         match attempt(&mut plan, purpose) {
             Ok(bundle) => break bundle,

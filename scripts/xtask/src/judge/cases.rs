@@ -44,12 +44,6 @@ impl Case {
         Ok(())
     }
 
-    /// Inputs of one length go by their text, which for a lone number is by its value.
-    fn size(&self) -> (usize, Vec<u8>) {
-        let text = fs::read(&self.input).unwrap_or_default();
-        (text.len(), text[..text.len().min(32)].to_vec())
-    }
-
     /// Copies both files to `folder`, and returns the input's path there.
     pub fn save(&self, folder: &Path) -> Result<PathBuf> {
         let saved = folder.join(format!("{}.in", self.name.replace('/', "-")));
@@ -128,7 +122,9 @@ pub fn prepare(cases: &mut [Case], folder: &Path) -> Result<()> {
     for (index, case) in cases.iter_mut().enumerate() {
         case.decode(&folder.join(index.to_string()))?;
     }
-    cases.sort_by_cached_key(Case::size);
+    // Inputs of one length go by their text, which for a lone number is by its value.
+    let size = |text: Vec<u8>| (text.len(), text[..text.len().min(32)].to_vec());
+    cases.sort_by_cached_key(|case| fs::read(&case.input).map(size).ok());
     Ok(())
 }
 

@@ -177,11 +177,8 @@ mod tests {
             ("1.5 2", "1.5\n2", false),
             ("2", "02", false),
         ] {
-            assert_eq!(
-                in_lines(answer, output).contains("`tolerance`"),
-                mentions,
-                "{answer} {output}"
-            );
+            let message = in_lines(answer, output);
+            assert_eq!(message.contains("`tolerance`"), mentions, "{message}");
         }
     }
 

@@ -89,11 +89,6 @@ impl Rustc {
         self.judge.rust_version.as_ref().and_then(|it| it.minor).unwrap_or(self.toolchain.minor)
     }
 
-    pub fn command_line(&self) -> String {
-        let flags = self.judge.flags.join(" ");
-        format!("rustc --edition {} {flags} -o Main {SOURCE_FILE}", self.edition)
-    }
-
     /// Compiles `file` with the judge's command. For another platform it stops before linking.
     /// It is [`SOURCE_FILE`] to compile `source`, or else a file that stays beside its modules.
     pub fn build(&self, source: &[u8], file: &str) -> Result<Compilation> {
@@ -109,9 +104,8 @@ impl Rustc {
     /// Only analyses `source`, and reports no lint but those that `flags` force.
     pub fn probe(&self, source: &str, flags: &[String]) -> Result<Compilation> {
         let quiet = ["--cap-lints=allow", "--emit=metadata", "--json=diagnostic-short"];
-        let flags =
-            Vec::from_iter(flags.iter().map(String::as_str).chain(quiet).chain([SOURCE_FILE]));
-        self.compile(source.as_ref(), &flags)
+        let flags = flags.iter().map(String::as_str).chain(quiet).chain([SOURCE_FILE]);
+        self.compile(source.as_ref(), &Vec::from_iter(flags))
     }
 
     /// Writes `source` to [`SOURCE_FILE`] in a new folder, and runs the compiler there.

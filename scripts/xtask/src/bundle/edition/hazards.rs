@@ -90,9 +90,8 @@ pub fn refuse(mut hazards: Vec<Hazard>, text: &Text, program: &Program) -> Resul
     let tokens = if is_clear { Vec::new() } else { tokens::parse(text)? };
     let places = tokens::places(&tokens);
     let lone = lone_temporaries(&places, text).into_iter();
-    hazards.extend(
-        lone.filter(|it| is_moved(&crates[it.file.krate])).map(|it| Hazard::unchecked(it, false)),
-    );
+    let lone = lone.filter(|origin| is_moved(&crates[origin.file.krate]));
+    hazards.extend(lone.map(|origin| Hazard::unchecked(origin, false)));
     let own = places.iter().filter(|it| crates[text.crate_at(it.range.start)].is_own());
     let has_own_drop = own.clone().any(|it| it.starts("Drop for") && !only_flushes(it));
     let hides_a_type = |it: &Place| {

@@ -28,14 +28,14 @@ const MAX_ROUNDS: usize = 32;
 pub fn choices(crates: &[Crate], judge: &Judge) -> (Edition, Option<Edition>) {
     let editions = crates.iter().map(|krate| krate.target.edition);
     let best = judge.edition_for(editions.clone().max().unwrap_or(E2021));
-    (best, judge.edition_before(best).filter(|_| editions.min() < Some(best)))
+    (best, judge.editions.range(..best).last().copied().filter(|_| editions.min() < Some(best)))
 }
 
 /// What the user has to know about the edition.
 pub fn notes(Program { crates, rustc, .. }: &Program) -> Vec<String> {
     let (edition, judge) = (rustc.edition, &rustc.judge.name);
     let newer = crates.iter().filter(|krate| krate.target.edition > edition);
-    let mut notes = Vec::from_iter(newer.map(|krate| {
+    let warnings = newer.map(|krate| {
         format!(
             "warning: `{krate}` is written in edition {}, but the bundle is in edition {edition}, \
              where it may behave differently. For example, `if let` holds a borrow or a lock \
@@ -43,10 +43,9 @@ pub fn notes(Program { crates, rustc, .. }: &Program) -> Vec<String> {
              or use a judge with the newer edition.",
             krate.target.edition
         )
-    }));
+    });
     let choose = format!("note: choose Rust edition {edition} on the submission form of {judge}");
-    notes.extend((edition != E2021).then_some(choose));
-    notes
+    warnings.chain((edition != E2021).then_some(choose)).collect()
 }
 
 /// The edition to link and prune in. Crates that share an older edition stay in it until then, so

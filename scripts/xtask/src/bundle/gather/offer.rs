@@ -45,7 +45,7 @@ pub fn outside(krate: &Crate) -> SuppliedCrate {
     SuppliedCrate {
         name: name.to_string(),
         version: version.clone(),
-        features: krate.features().cloned().collect(),
+        features: krate.features.clone(),
         library: Some(format!("{}_copy_{}", krate.target.name.replace('-', "_"), krate.id)),
         outside: Some(Outside { id: krate.id, source: place + ", default-features = false" }),
     }
@@ -53,7 +53,7 @@ pub fn outside(krate: &Crate) -> SuppliedCrate {
 
 /// What the active features of `user` ask of a dependency, as `key/feature` or `key?/feature`.
 fn forwarded<'a>(user: &'a Crate, key: &'a str) -> impl Iterator<Item = &'a str> {
-    let implied = user.features().filter_map(|it| user.package.features.get(it)).flatten();
+    let implied = user.features.iter().filter_map(|it| user.package.features.get(it)).flatten();
     let requests = implied.filter_map(|it| it.split_once('/'));
     requests.filter(move |(of, _)| of.trim_end_matches('?') == key).map(|(_, feature)| feature)
 }

@@ -23,7 +23,7 @@ const STEPS: [[Spacing; 4]; 5] = [
 
 /// Builds the bundle at the first step that fits.
 pub fn fit(text: &Text, program: &Program) -> Result<Bundle> {
-    let Judge { name, source_limit, forbids_obfuscation, .. } = &program.rustc.judge;
+    let judge @ Judge { name, source_limit, forbids_obfuscation, .. } = &program.rustc.judge;
     let column = |it: &Crate| {
         [it.is_own(), it.is_home, it.target.is_bin()].map(usize::from).iter().sum::<usize>()
     };
@@ -32,18 +32,13 @@ pub fn fit(text: &Text, program: &Program) -> Result<Bundle> {
         let spacings = Vec::from_iter(program.crates.iter().map(|krate| step[column(krate)]));
         laid_out = with_notices(text.edited(spacing::respace(text, &spacings)?), program)?;
         let whose = if step[3] == AsWritten { "the libraries'" } else { "your" };
-        let mut notes = Vec::from_iter(first_size.map(|size| {
-            format!(
-                "note: {whose} comments and indentation are left out, since with them the bundle \
-                 takes {size} bytes, and {name} allows {source_limit}"
-            )
-        }));
+        let loss = format!("note: {whose} comments and indentation are left out, since with them");
+        let mut notes = Vec::from_iter(first_size.map(|it| loss + " " + &excess(it, judge)));
         if laid_out.shares().any(|(_, krate)| spacings[krate] == Compact) {
             let rule = format!("; {name} forbids obfuscated code, and this may count as that");
             let rule = if *forbids_obfuscation { &rule } else { "" };
-            notes.push(format!(
-                "note: your libraries are compacted too, which is hard to read{rule}"
-            ));
+            let loss = "note: your libraries are compacted too, which is hard to read";
+            notes.push(format!("{loss}{rule}"));
         }
         if laid_out.len() <= *source_limit {
             // Building can add an attribute, so the size is checked again.
@@ -70,7 +65,6 @@ fn with_notices(text: Text, program @ Program { crates, .. }: &Program) -> Resul
 
 /// The error for a bundle that is over the limit, with the share of each crate.
 fn too_large(text: &Text, Program { crates, rustc, .. }: &Program) -> Error {
-    let Judge { name, source_limit, .. } = &rustc.judge;
     let mut sizes: Vec<(usize, &Crate)> = crates.iter().map(|krate| (0, krate)).collect();
     text.shares().for_each(|(range, krate)| sizes[krate].0 += range.len());
     sizes.sort_by_key(|&(size, _)| std::cmp::Reverse(size));
@@ -78,7 +72,9 @@ fn too_large(text: &Text, Program { crates, rustc, .. }: &Program) -> Error {
         format!("\n{size:>9}  {krate}{}", if krate.target.is_bin() { " (binary)" } else { "" })
     };
     let rows = sizes.iter().filter(|(size, _)| *size > 0).map(row).chain(stand_in_hint(rustc));
-    let problem =
-        format!("the bundle takes {} bytes, and {name} allows {source_limit}:", text.len());
-    sizes[0].1.refusal(problem + &rows.collect::<String>())
+    sizes[0].1.refusal(excess(text.len(), &rustc.judge) + ":" + &rows.collect::<String>())
+}
+
+fn excess(size: usize, Judge { name, source_limit, .. }: &Judge) -> String {
+    format!("the bundle takes {size} bytes, and {name} allows {source_limit}")
 }

@@ -25,12 +25,10 @@ pub enum Spacing {
 /// `spacings` has an entry for each crate.
 pub fn respace(text: &Text, spacings: &[Spacing]) -> Result<Edits> {
     let tokens = tokens::parse(text)?;
-    let places = tokens::places(&tokens);
     let spacing_at = |offset: usize| spacings[text.crate_at(offset)];
     // `stringify!` shows whether there was a gap, so in a macro's arguments none closes.
-    let calls = places.iter().filter(|place| place.argument_of.is_none());
-    let arguments: Vec<&Range<usize>> =
-        calls.filter_map(|it| Some(&invocation(it.rest)?.1.range)).collect();
+    let calls = tokens::places(&tokens).into_iter().filter(|place| place.argument_of.is_none());
+    let arguments = Vec::from_iter(calls.filter_map(|it| Some(&invocation(it.rest)?.1.range)));
     let is_argument = |offset: usize| {
         let next = arguments.partition_point(|range| range.end <= offset);
         arguments.get(next).is_some_and(|range| range.start < offset)
@@ -39,9 +37,8 @@ pub fn respace(text: &Text, spacings: &[Spacing]) -> Result<Edits> {
     let (mut edits, mut last, mut width) = (Edits::default(), 0..0, 0);
     // To a macro, a doc comment is an attribute like any other.
     let is_comment = |it: &Range<usize>| it.len() > 1 && text[it.clone()].starts_with('/');
-    for next in
-        tokens::atoms(&tokens).into_iter().filter(|it| !is_comment(it) || is_argument(it.start))
-    {
+    let stays = |it: &Range<usize>| !is_comment(it) || is_argument(it.start);
+    for next in tokens::atoms(&tokens).into_iter().filter(stays) {
         let (before, gap, after) = (&text[last.clone()], last.end..next.start, &text[next.clone()]);
         width += before.len();
         let spacing = spacing_at(next.start);
@@ -98,15 +95,12 @@ mod tests {
             let trees = text.parse::<TokenStream>().unwrap().into_iter();
             trees.map(|tree| tree.to_string()).collect::<Vec<_>>()
         };
-        for (first, second) in
-            tokens.split(' ').flat_map(|a| tokens.split(' ').map(move |b| (a, b)))
-        {
+        for (first, second) in itertools::iproduct!(tokens.split(' '), tokens.split(' ')) {
             let gap = if would_fuse(first, second) { " " } else { "" };
             assert_eq!(read(&format!("{first}{gap}{second}")), read(&format!("{first} {second}")));
         }
-        for (first, second) in
-            [("&", "&"), ("<", "<"), ("<", "-"), ("=", ">"), (":", "::"), ("0", ".")]
-        {
+        let operators = [("&", "&"), ("<", "<"), ("<", "-"), ("=", ">"), (":", "::"), ("0", ".")];
+        for (first, second) in operators {
             assert!(would_fuse(first, second), "{first} {second}");
         }
     }

@@ -74,24 +74,23 @@ fn repairs(compilation: &Compilation, text: &Text, names: &Names, rustc: &Rustc)
     }
 
     // `pub use name;` cannot re-export what a private glob, or a macro's import, brought in.
-    let private = compilation.named("E0364").chain(compilation.named("E0365"));
     let tokens = tokens::parse(text)?;
     let places = tokens::places(&tokens);
     // In `name::{self}`, the error is at `self`.
-    let whole_name = |range: Range<usize>| {
+    let start_of_name = |range: Range<usize>| {
         let is_self = |it: &Token| it.is("self") && it.range.start == range.start;
         let mut paths = places.iter().map(|it| it.rest).filter(|it| starts_with(it, "_ :: _"));
-        paths.find(|it| it[2].inner.iter().any(is_self)).map_or(&range, |it| &it[0].range).clone()
+        paths.find(|it| it[2].inner.iter().any(is_self)).map_or(&range, |it| &it[0].range).start
     };
-    let private =
-        private.filter_map(|error| Some((error, whole_name(primary_ranges(error).next()?))));
-    let names_crate = |(error, at): &(&Diagnostic, Range<usize>)| {
+    let mut has_private_macro = false;
+    for error in compilation.named("E0364").chain(compilation.named("E0365")) {
+        let Some(at) = primary_ranges(error).next().map(start_of_name) else { continue };
         // In a macro, the name may be written as a variable.
-        english::first_quoted(error)
-            .is_some_and(|name| names.is_crate(text.crate_at(at.start), name))
-    };
-    let (of_crates, of_macros): (Vec<_>, Vec<_>) = private.partition(names_crate);
-    bare_names.extend(of_crates.iter().map(|(_, range)| range.start));
+        match english::first_quoted(error) {
+            Some(name) if names.is_crate(text.crate_at(at), name) => _ = bare_names.insert(at),
+            _ => has_private_macro = true,
+        }
+    }
 
     let mut edits = Edits::default();
     for (end, names) in winners {
@@ -100,7 +99,7 @@ fn repairs(compilation: &Compilation, text: &Text, names: &Names, rustc: &Rustc)
     for start in bare_names {
         edits.insert(start, format!("{}::", names.deps(text.crate_at(start))));
     }
-    if !of_macros.is_empty() {
+    if has_private_macro {
         // In one crate, `pub(crate)` reaches as far as `pub`.
         let exports = places.iter().filter(|place| place.starts("pub use"));
         exports.for_each(|export| edits.insert(export.range.end, "(crate)"));
@@ -126,9 +125,9 @@ fn guess_macros(
         let is_in_module = text.get(start..line).is_some_and(|above| !above.contains('}'));
         let missing = english::missing_macro(error);
         if let Some(name) = missing.filter(|name| tried.insert(format!("{user} {name}"))) {
-            let sources = names.macro_sources[user].iter();
-            sources
-                .for_each(|it| edits.insert(start, format!("    {MACRO_IMPORT}{it}::{name};\n")));
+            for source in &names.macro_sources[user] {
+                edits.insert(start, format!("    {MACRO_IMPORT}{source}::{name};\n"));
+            }
         } else if is_in_module && text[line..].trim_start().starts_with(MACRO_IMPORT) {
             ensure!(
                 !english::is_private_macro(error)

@@ -58,9 +58,7 @@ impl Paths<'_> {
                     }
                 }
                 rest if starts_with(rest, "extern crate _") => self.extern_crate(place, edits),
-                [_, _, body, ..]
-                    if place.is("mod") && body.is_block() && self.needs_glob(place) =>
-                {
+                [_, _, body, ..] if place.is("mod") && self.needs_glob(place) => {
                     let globs = self.callers.of(index, place).into_iter().filter_map(glob);
                     edits.insert(body.range.end - 1, globs.collect::<String>());
                 }
@@ -129,8 +127,8 @@ impl Paths<'_> {
             let may_be_macro = !names.macro_sources[index].is_empty() && it.starts("_ !");
             may_be_macro || names.is_crate(index, it.text) || names.is_macro(index, it.text)
         };
-        module.argument_of.is_none()
-            || tokens::places(&module.rest[2].inner).iter().any(is_imported)
+        let (body, is_argument) = (&module.rest[2], module.argument_of.is_some());
+        body.is_block() && (!is_argument || tokens::places(&body.inner).iter().any(is_imported))
     }
 }
 

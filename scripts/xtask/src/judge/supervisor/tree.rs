@@ -19,9 +19,8 @@ impl Tree {
             let is_child = |it: &&Process| {
                 it.parent() == Some(parent.pid()) && it.start_time() >= parent.start_time()
             };
-            let children =
-                Vec::from_iter(system.processes().values().filter(is_child).map(Process::pid));
-            parents.extend(children.iter().filter(|child| !members.contains(*child)));
+            let children = system.processes().values().filter(is_child).map(Process::pid);
+            parents.extend(children.clone().filter(|child| !members.contains(child)));
             members.extend(children);
         }
         Self { system, members }
