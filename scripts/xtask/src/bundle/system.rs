@@ -16,8 +16,10 @@ const OS_MODULES: [(&str, &str); 5] = [
 ];
 
 pub fn warnings(bundle: &Text, Program { crates, rustc, .. }: &Program) -> Result<Vec<String>> {
+    let is_suspect = |place: &Place| place.starts("os :: _") || place.starts_extern_block();
     // Only the judge's own system can link a program as the judge does.
-    if rustc.toolchain.host == rustc.judge.target {
+    let is_checked = rustc.toolchain.host == rustc.judge.target;
+    if is_checked || !tokens::places(&tokens::parse(bundle)?).iter().any(is_suspect) {
         return Ok(Vec::new());
     }
     let seen_with = |active: &[Cfg]| -> Result<Text> {
