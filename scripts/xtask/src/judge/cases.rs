@@ -66,8 +66,7 @@ impl Case {
 
     /// Its row of the table, which the generated cases of one group share.
     pub fn row(&self) -> &str {
-        let has_own_row = self.is_sample() || self.is_full_size();
-        if has_own_row {
+        if self.is_sample() || self.is_full_size() {
             &self.name
         } else {
             self.group()

@@ -20,7 +20,7 @@ pub struct Limits {
     pub stack_mb: u64,
 }
 
-#[derive(Clone, Deserialize, Serialize)]
+#[derive(Deserialize, Serialize)]
 pub struct Job {
     pub command: Vec<String>,
     /// Where it runs, if not here.
@@ -41,6 +41,9 @@ pub enum Verdict {
     RuntimeError,
     CompileError,
 }
+
+/// A verdict, and the reason for it.
+pub type Failure = (Verdict, String);
 
 impl Verdict {
     pub fn is_failure(self) -> bool {
@@ -66,7 +69,7 @@ pub struct Usage {
     pub peak_kb: u64,
     pub exit_code: Option<i32>,
     /// Why it did not end well, if it did not.
-    pub failure: Option<(Verdict, String)>,
+    pub failure: Option<Failure>,
     /// How the stack fell short of its limit, if it did.
     pub stack_note: Option<String>,
 }
@@ -103,12 +106,7 @@ impl Job {
     }
 
     /// The verdict, if a run with these figures has passed a limit.
-    pub fn breach(
-        &self,
-        peak_kb: u64,
-        time: Duration,
-        processes: usize,
-    ) -> Option<(Verdict, String)> {
+    pub fn breach(&self, peak_kb: u64, time: Duration, processes: usize) -> Option<Failure> {
         let Limits { time_ms, memory_mb, .. } = self.limits;
         let is_full = |it: &Path| it.metadata().is_ok_and(|it| it.len() >> 20 >= OUTPUT_LIMIT_MB);
         let flood = |name: &str| format!("it printed more than {OUTPUT_LIMIT_MB} MB on {name}");
