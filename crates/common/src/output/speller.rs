@@ -1,7 +1,7 @@
 //! Prints integers, four digits at a time from a table.
 //!
 //! itoa branches on a number's length, which a processor cannot guess, and its result has to be
-//! copied. This has no such branch, and writes in place.
+//! copied. This branches only between 12 and 13 digits, and writes in place.
 
 use super::{writer::ROOM, Printable, Writer};
 use std::io::{self, Write};
