@@ -1,5 +1,5 @@
 //! Rows of numbers that are mostly small, whose text is copied from a table.
-//! With `row` in its place, divide-game takes up to 21% longer.
+//! With `row` in its place, divide-game takes up to 32% longer.
 
 use super::writer::{Writer, ROOM};
 use std::io::{self, Write};
@@ -34,20 +34,25 @@ impl<W: Write> Writer<W> {
         let Some(first) = numbers.next() else { return self.line("") };
         self.write_all(itoa::Buffer::new().format(first).as_bytes())?;
         loop {
-            let (free, mut length) = (self.room()?, 0);
-            while let Some(room) = free.get_mut(length..length + ROOM) {
-                let Some(number) = numbers.next() else {
-                    self.publish(length);
-                    return self.line("");
+            let mut free = self.room()?;
+            let size = free.len();
+            while free.len() >= ROOM {
+                let Some(number) = numbers.next() else { break };
+                let length = match texts.get(number.wrapping_add(SMALL) as usize) {
+                    Some(entry) => {
+                        free[..8].copy_from_slice(entry);
+                        // The mask changes nothing, but it saves a check of the bounds.
+                        usize::from(entry[7] & 7)
+                    }
+                    None => spaced(number, free),
                 };
-                if let Some(entry) = texts.get(number.wrapping_add(SMALL) as usize) {
-                    room[..8].copy_from_slice(entry);
-                    length += usize::from(entry[7]);
-                } else {
-                    length += spaced(number, room);
-                }
+                free = &mut free[length..];
             }
-            self.publish(length);
+            let left = free.len();
+            self.publish(size - left);
+            if left >= ROOM {
+                return self.line("");
+            }
         }
     }
 }
