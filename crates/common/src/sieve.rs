@@ -100,7 +100,7 @@ impl Sieve {
         self.bytes
     }
 
-    /// The same as collecting [`Self::primes`], but with no branch for each, and three times as fast.
+    /// The same as collecting [`Self::primes`], but with no branch for each, and over twice as fast.
     pub fn list(&self) -> Vec<u32> {
         // For each value of a byte, the spokes of its set bits come first.
         let spokes_in: [[u32; 8]; 256] = from_fn(|byte| {
