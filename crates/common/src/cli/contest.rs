@@ -2,7 +2,7 @@
 //! read, and at `process::exit`.
 
 use super::{exit::at_exit, with_output, write_failed, Input, Outcome, Output};
-use crate::{input::Reader, output::Pending};
+use crate::output::Pending;
 use std::io::{self, Read, StdinLock, Write};
 use std::sync::atomic::{AtomicPtr, Ordering::SeqCst};
 use std::{env, fmt, path::PathBuf, process::ExitCode, ptr, sync::Arc};
@@ -18,7 +18,7 @@ pub fn run(solve: impl FnOnce(&mut Input, &mut Output) -> Outcome) -> ExitCode {
     let code = with_output(&name(), |output| {
         PENDING.store(Arc::into_raw(output.pending.clone()).cast_mut(), SeqCst);
         at_exit(send_or_fail);
-        solve(&mut Reader::new(Box::new(Source(None))), output)
+        solve(&mut Input::new(Box::new(Source(None))), output)
     });
     PENDING.store(ptr::null_mut(), SeqCst);
     code

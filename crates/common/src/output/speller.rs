@@ -25,10 +25,11 @@ integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 
 #[inline(always)]
 fn spell(is_negative: bool, size: u64, output: &mut Writer<impl Write>) -> io::Result<()> {
-    static TABLES: OnceLock<([[u8; 4]; 10_000], [u64; 20])> = OnceLock::new();
-    let (quads, powers) = TABLES.get_or_init(|| {
+    static TABLES: OnceLock<([[u8; 4]; 10_000], [[u64; 4]; 40])> = OnceLock::new();
+    let (quads, shapes) = TABLES.get_or_init(|| {
         let quad = |n: usize| [1000, 100, 10, 1].map(|unit| b'0' + (n / unit % 10) as u8);
-        (from_fn(quad), from_fn(|exponent| 10u64.pow(exponent as u32)))
+        let shape = |n: u32| [n.into(), 10u64.pow(n), 10u64.pow(12 - n), 10u64.pow(12 - n) / 10];
+        (from_fn(quad), from_fn(|bit| shape((1u64 << bit).ilog10() + 1)))
     });
     let last_eight = |number: u64, room: &mut [u8]| {
         let eight = (number % 100_000_000) as usize;
@@ -41,11 +42,11 @@ fn spell(is_negative: bool, size: u64, output: &mut Writer<impl Write>) -> io::R
     let room = &mut room[sign..];
 
     let head = if size < 10u64.pow(12) { size } else { size / 100_000_000 };
-    // 1233 / 4096 is log10(2), so this is the number of digits or one less. 0 counts as 1.
-    let estimate = ((head | 1).ilog2() as usize + 1) * 1233 / 4096;
-    let mut length = estimate + usize::from(head | 1 >= powers[estimate]);
+    // Its highest bit tells its number of digits, but from `limit` on it has one more.
+    let [digits, limit, zeros, fewer] = shapes[(head | 1).ilog2() as usize];
+    let mut length = digits as usize + usize::from(head >= limit);
     // Zeros are appended until there are 12 digits, and are not counted.
-    let padded = head * powers[12 - length];
+    let padded = head * if head < limit { zeros } else { fewer };
     room[..4].copy_from_slice(&quads[(padded / 100_000_000) as usize]);
     last_eight(padded, &mut room[4..]);
     if head < size {

@@ -29,7 +29,7 @@ pub struct Writer<W: Write> {
 
 // `bytes[sent..published]` waits. The writer only touches the bytes behind those.
 pub struct Pending {
-    bytes: Box<[AtomicU8; CAPACITY]>,
+    bytes: [AtomicU8; CAPACITY],
     published: AtomicUsize,
     sent: Mutex<usize>,
 }
@@ -37,8 +37,7 @@ pub struct Pending {
 impl<W: Write> Writer<W> {
     /// Wraps `output` in a buffer.
     pub fn new(output: W) -> Self {
-        let bytes = Vec::from_iter((0..CAPACITY).map(|_| 0.into()));
-        let bytes = bytes.try_into().expect("the lengths agree");
+        let bytes = [0; CAPACITY].map(AtomicU8::new);
         let pending = Pending { bytes, published: 0.into(), sent: 0.into() }.into();
         Self { output, pending, length: 0 }
     }
