@@ -1,7 +1,7 @@
 //! Runs a solution so that its output can be sent from anywhere: before a `println!`, before a
 //! read, and at `process::exit`.
 
-use super::{exit::at_exit, with_output, write_failed, Input, Outcome, Output};
+use super::{check, exit::at_exit, with_output, Input, Outcome, Output};
 use crate::output::Pending;
 use std::io::{self, Read, StdinLock, Write};
 use std::sync::atomic::{AtomicPtr, Ordering::SeqCst};
@@ -45,7 +45,7 @@ pub fn print(text: fmt::Arguments) {
     let Some(pending) = pending() else { return std::print!("{text}") };
     if let Err(cause) = pending.send_if_new().and_then(|()| io::stdout().write_fmt(text)) {
         PENDING.store(ptr::null_mut(), SeqCst);
-        std::process::exit(write_failed(&name(), cause).into());
+        std::process::exit(check(&name(), Err(cause)).into());
     }
 }
 
@@ -65,7 +65,7 @@ extern "C" fn send_or_fail() {
     extern "C" {
         fn _exit(code: i32) -> !;
     }
-    if send().is_err_and(|cause| write_failed(&name(), cause) != 0) {
+    if check(&name(), send()) != 0 {
         // SAFETY: the process is ending, and only this can still change its exit code.
         unsafe { _exit(1) }
     }

@@ -32,16 +32,14 @@ fn with_output(name: &str, work: impl FnOnce(&mut Output) -> Outcome) -> ExitCod
         Err(error) if written.is_ok() || !error.is::<io::Error>() => {
             report(name, 1, &error.to_string())
         }
-        _ => written.map_or_else(|cause| write_failed(name, cause), |()| 0),
+        _ => check(name, written),
     })
 }
 
-/// Returns the exit code.
-fn write_failed(name: &str, cause: io::Error) -> u8 {
-    match cause.kind() {
-        io::ErrorKind::BrokenPipe => 0,
-        _ => report(name, 1, &format!("cannot write the output: {cause}")),
-    }
+/// Reports a failed write, unless the pipe is only closed. Returns the exit code.
+fn check(name: &str, written: io::Result<()>) -> u8 {
+    let cause = written.err().filter(|cause| cause.kind() != io::ErrorKind::BrokenPipe);
+    cause.map_or(0, |cause| report(name, 1, &format!("cannot write the output: {cause}")))
 }
 
 fn report(name: &str, code: u8, message: &str) -> u8 {
