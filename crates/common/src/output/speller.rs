@@ -7,6 +7,10 @@ use super::{writer::ROOM, Printable, Writer};
 use std::io::{self, Write};
 use std::{array::from_fn, sync::OnceLock};
 
+/// For the numbers with one highest bit: their fewest digits, the first number with one more, and
+/// the factor that pads each of the two kinds to 12 digits.
+type Shape = [u64; 4];
+
 macro_rules! integers {
     ($($integer:ty)*) => {$(
         impl Printable for $integer {
@@ -25,7 +29,7 @@ integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 
 #[inline(always)]
 fn spell(is_negative: bool, size: u64, output: &mut Writer<impl Write>) -> io::Result<()> {
-    static TABLES: OnceLock<([[u8; 4]; 10_000], [[u64; 4]; 40])> = OnceLock::new();
+    static TABLES: OnceLock<([[u8; 4]; 10_000], [Shape; 40])> = OnceLock::new();
     let (quads, shapes) = TABLES.get_or_init(|| {
         let quad = |n: usize| [1000, 100, 10, 1].map(|unit| b'0' + (n / unit % 10) as u8);
         let shape = |n: u32| [n.into(), 10u64.pow(n), 10u64.pow(12 - n), 10u64.pow(12 - n) / 10];
