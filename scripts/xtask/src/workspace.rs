@@ -87,9 +87,10 @@ impl Workspace {
 
     /// The package that holds the current folder.
     pub fn current_package(&self) -> Option<&Package> {
-        let (here, packages) = (real(".")?, &self.metadata.packages);
-        let mut manifests = here.ancestors().filter_map(|folder| real(folder.join("Cargo.toml")));
-        manifests.find_map(|file| packages.iter().find(|it| real(&it.manifest_path) == real(&file)))
+        let package_at = |file: PathBuf| {
+            self.metadata.packages.iter().find(|it| real(&it.manifest_path).as_ref() == Some(&file))
+        };
+        real(".")?.ancestors().filter_map(|it| real(it.join("Cargo.toml"))).find_map(package_at)
     }
 
     fn problem_of<'a>(&'a self, (package, binary): Binary<'a>) -> Result<Problem<'a>> {

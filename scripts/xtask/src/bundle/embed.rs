@@ -57,7 +57,7 @@ fn expand(name: &str, arguments: &[Token], file: &Path, krate: &Crate) -> Result
 /// The first of `arguments`, if it is a literal, an `env!` or a `concat!` of those.
 pub fn fixed_string(arguments: &[Token], krate: &Crate) -> Result<String> {
     let first = split(arguments).next().context("the argument is missing")?;
-    let literal = syn::parse_str::<syn::LitStr>(first[0].text).ok().map(|it| it.value());
+    let literal = || syn::parse_str::<syn::LitStr>(first[0].text).ok().map(|it| it.value());
     match invocation(first) {
         Some(("concat", parts)) => split(&parts.inner).map(|it| fixed_string(it, krate)).collect(),
         Some(("env", name)) => match fixed_string(&name.inner, krate)?.as_str() {
@@ -65,7 +65,7 @@ pub fn fixed_string(arguments: &[Token], krate: &Crate) -> Result<String> {
             "CARGO_MANIFEST_DIR" => Ok(krate.folder().display().to_string()),
             name => variable(name, krate),
         },
-        _ => literal.context("the argument is not a fixed string"),
+        _ => literal().context("the argument is not a fixed string"),
     }
 }
 

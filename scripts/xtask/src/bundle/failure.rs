@@ -13,7 +13,8 @@ const SHOWN_ERRORS: usize = 5;
 pub fn failure(compilation: &Compilation, text: &Text, program: &Program) -> Error {
     let Program { crates, rustc, .. } = program;
     // These causes explain the compiler's other errors.
-    let cause = |it| not_embedded(it, text, program).or(procedural_macro(it, text, program));
+    let cause =
+        |it| not_embedded(it, text, program).or_else(|| procedural_macro(it, text, program));
     if let Some(refusal) = compilation.errors().find_map(cause) {
         return refusal;
     }

@@ -4,6 +4,7 @@ use crate::settings::SuppliedCrate;
 use anyhow::{Error, Result};
 use cargo_metadata::{Package, Target};
 use cargo_platform::Cfg;
+use itertools::Itertools;
 use std::{collections::BTreeMap, collections::BTreeSet, fmt, path::PathBuf};
 
 #[derive(Clone)]
@@ -64,9 +65,7 @@ impl Crate {
             package: package.clone(),
             target: target.clone(),
             features: features.clone().map(String::from).collect(),
-            cfgs: features
-                .map(|it| format!("feature = {it:?}").parse())
-                .collect::<Result<_, _>>()?,
+            cfgs: features.map(|it| format!("feature = {it:?}").parse()).try_collect()?,
             script_variables: Vec::new(),
             externs: BTreeMap::new(),
             supplied: BTreeMap::new(),

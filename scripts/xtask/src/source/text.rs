@@ -74,7 +74,8 @@ impl Text {
 
     /// The origin of a line and a column in characters, both from 1, as a panic gives them.
     pub fn locate(&self, line: usize, column: usize) -> Option<Origin> {
-        let start = self.split_inclusive('\n').take(line.checked_sub(1)?).join("").len();
+        let above = self.split_inclusive('\n').take(line.checked_sub(1)?);
+        let start: usize = above.map(str::len).sum();
         Some(self.origin(start + self[start..].char_indices().nth(column.checked_sub(1)?)?.0))
     }
 

@@ -4,7 +4,7 @@
 use super::lints::{meaning_lints, remedy};
 use super::{fixes::fix, hazards::Hazard, MAX_ROUNDS};
 use crate::bundle::{link::EXPORT, program::Program};
-use crate::source::tokens::{self};
+use crate::source::tokens;
 use crate::{rustc::primary_ranges, source::Text};
 use anyhow::Result;
 use cargo_metadata::Edition::{E2018, E2021};

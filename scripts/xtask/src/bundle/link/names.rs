@@ -117,8 +117,8 @@ impl Names {
             if !["_", "std", "core"].contains(&alias) {
                 names.insert(alias.to_owned(), item);
             }
-            let Some(macro_use) = place.attributes("macro_use").pop() else { continue };
-            let list = macro_use.content.get(1).map(|list| &list.inner);
+            let Some(found) = place.attributes("macro_use").into_iter().next() else { continue };
+            let list = found.content.get(1).map(|list| &list.inner);
             let is_listed = |name: &str| list.is_none_or(|it| it.iter().any(|it| it.is(name)));
             let mut offered = Vec::from_iter(used.into_iter().flat_map(|&used| exports(used)));
             overrides.extend(offered.iter().map(|it| it.0.clone()).filter(|it| is_listed(it)));

@@ -4,17 +4,17 @@
 //! binary if one of its macros could take the place of a macro that they invoke.
 
 use super::{macros::STD_MACROS, names::Names};
-use crate::source::tokens::{self, extent, starts_with, Kind, Place};
+use crate::source::tokens::{self, extent, Kind, Place};
 use crate::{bundle::krate::Crate, source::Edits, source::Text};
 use anyhow::Result;
 use std::collections::HashSet;
 
 pub fn put_binary_first(text: &Text, names: &Names, crates: &[Crate]) -> Result<Text> {
     let (tokens, wrapper) = (tokens::parse(text)?, format!("mod {}", names.wrapper));
-    let Some(at) = (0..tokens.len()).find(|&at| starts_with(&tokens[at..], &wrapper)) else {
+    let Some(start) = tokens::level(&tokens).find(|it| it.starts(&wrapper)) else {
         return Ok(text.clone());
     };
-    let (places, module) = (tokens::places(&tokens), extent(&tokens[at..at + 3]));
+    let (places, module) = (tokens::places(&tokens), extent(&start.rest[..3]));
     let is_library = |place: &Place| module.contains(&place.range.start);
     let defined = names_at(&places, &|place| {
         place.follows("macro_rules !") && (!is_library(place) || place.is_in_macro())

@@ -16,7 +16,7 @@ pub struct Needs {
 /// Whatever is named by one of `suspects` is kept too.
 pub fn needs(nodes: &[Node], found: &Findings, all: &[Place], suspects: &HashSet<String>) -> Needs {
     let contents = &contents::of(nodes, &found.references, all);
-    let mut analysis = Analysis { nodes, contents, rules: Rules(Vec::new()) };
+    let mut analysis = Analysis { nodes, contents, rules: Rules::new() };
     found.far_reaching.iter().chain([&0]).for_each(|&id| analysis.add([], id));
     (1..nodes.len()).for_each(|id| analysis.add_rules(id));
     // An import that leads to no mark may be of what a macro generates in its own module.

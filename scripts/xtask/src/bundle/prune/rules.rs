@@ -3,9 +3,13 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
-pub struct Rules<Fact>(pub Vec<(Vec<Fact>, Fact)>);
+pub struct Rules<Fact>(Vec<(Vec<Fact>, Fact)>);
 
 impl<Fact: Copy + Eq + Hash> Rules<Fact> {
+    pub fn new() -> Self {
+        Self(Vec::new())
+    }
+
     pub fn add(&mut self, conditions: impl IntoIterator<Item = Fact>, result: Fact) {
         self.0.push((conditions.into_iter().collect(), result));
     }

@@ -21,7 +21,7 @@ pub fn survivors(nodes: &[Node], found: &Findings, places: &[Place], needs: &Nee
     let is_unmarked = |&id: &usize| nodes[id].segment > 0 && targets[id].is_empty();
     let unmarked: HashSet<_> =
         (0..nodes.len()).filter(is_unmarked).map(|id| &nodes[id].name).collect();
-    let mut rules = Rules(Vec::new());
+    let mut rules = Rules::new();
     for (id, node) in nodes.iter().enumerate() {
         rules.add([id], node.parent);
         if needs.is_needed[id] {
