@@ -5,7 +5,7 @@
 
 use super::blanks::{blank_mask, is_ascii_blank, BLOCK};
 use crate::cpu::accelerated;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 /// Bytes looked at in one go: enough to keep the loops long, few enough to stay in L1.
 const CHUNK: usize = 4096;
@@ -28,46 +28,51 @@ pub struct Batch {
     values: Vec<u32>,
 }
 
+/// A chunk that has no numbers, or one that is unusual or out of range.
+#[derive(Debug, PartialEq)]
+pub struct Unusual {
+    /// How many tokens the chunk has.
+    pub tokens: usize,
+}
+
 /// The length of the start of `bytes` that holds at most `wanted` numbers and ends with the blank
 /// behind one.
 pub fn chunk_length(bytes: &[u8], wanted: usize) -> usize {
-    let mut pairs = bytes[..bytes.len().min(2 * wanted.min(CHUNK / 2))].windows(2);
+    // A number and its blank take at least two bytes.
+    let longest = 2 * wanted.min(CHUNK / 2);
+    let mut pairs = bytes[..bytes.len().min(longest)].windows(2);
     let last = pairs.rposition(|pair| pair[0].is_ascii_digit() && is_ascii_blank(pair[1]));
     last.map_or(0, |at| at + 2)
 }
 
 impl Batch {
-    /// The numbers in `text[chunk]`, which needs a margin on each side. If there are none, or if
-    /// one is unusual or out of range, the error is the count of the tokens.
+    /// The numbers in `text[chunk]`, which needs a margin on each side.
     pub fn parse(
         &mut self,
         text: &[u8],
         chunk: Range<usize>,
-        [min, max]: [u32; 2],
-    ) -> Result<&[u32], usize> {
+        allowed: RangeInclusive<u32>,
+    ) -> Result<&[u32], Unusual> {
         if chunk.is_empty() {
-            return Err(0);
+            return Err(Unusual { tokens: 0 });
         }
         accelerated(
             #[inline(always)]
             move || {
                 self.copy_words(&text[chunk.start - WORD..], chunk.len());
-                let count = self.words.len();
-                self.words.resize((count + 7) / 8 * 8, 0);
+                let tokens = self.words.len();
+                // `convert` takes eight at a time.
+                self.words.resize((tokens + 7) / 8 * 8, 0);
                 self.values.resize(self.words.len(), 0);
                 convert(&self.words, &mut self.values);
-                let values = &self.values[..count];
-                // Folds, because only a loop with no early exit is vectorised.
-                let is_plain = |byte: u8| byte.is_ascii_digit() | is_ascii_blank(byte);
-                let is_plain = text[chunk].iter().fold(true, |all, &byte| all & is_plain(byte));
-                let (least, most) = values.iter().fold((min, 0), |(a, b), &n| (a.min(n), b.max(n)));
-                let fits = min <= least && most <= max && most < TOO_LONG;
-                (is_plain && fits).then_some(values).ok_or(count)
+                let values = &self.values[..tokens];
+                let is_usual = is_plain(&text[chunk]) && all_fit(values, allowed);
+                is_usual.then_some(values).ok_or(Unusual { tokens })
             },
         )
     }
 
-    /// `text` starts one word before the chunk.
+    /// Copies the word before each token's end. `text` starts one word before the chunk.
     #[inline(always)]
     fn copy_words(&mut self, text: &[u8], length: usize) {
         // The masks have a pass of their own, so that the loop below never waits for one.
@@ -79,23 +84,50 @@ impl Batch {
         // What lies beyond the chunk ends no number.
         masks[length / BLOCK] &= (1 << (length % BLOCK)) - 1;
 
-        let (words, mut carry) = (&mut self.words, 0);
-        words.clear();
+        // A token ends at a blank that follows one of its bytes. With the lowest bit on the left:
+        //
+        //     block            7 _ 1 2 _ _ 3 _
+        //     blanks           0 1 0 0 1 1 0 1
+        //     follows_token    c 1 0 1 1 0 0 1     `c` is carried over from the block before
+        //     ends             0 1 0 0 1 0 0 1
+        let mut carry = 0;
+        self.words.clear();
         for (&blanks, window) in masks.iter().zip(text.windows(WORD + BLOCK).step_by(BLOCK)) {
-            let mut ends = blanks & (!blanks << 1 | carry);
+            let follows_token = !blanks << 1 | carry;
             carry = !blanks >> (BLOCK - 1);
-            let count = words.len() + ends.count_ones() as usize;
-            // Taking some junk and cutting it off is cheaper than a branch for each number.
-            while words.len() < count {
-                words.extend((0..STRIDE).map(|_| {
-                    let word = &window[ends.trailing_zeros() as usize..][..WORD];
-                    ends &= ends.wrapping_sub(1);
-                    u64::from_le_bytes(word.try_into().expect("the lengths agree"))
-                }));
-            }
-            words.truncate(count);
+            push_words(&mut self.words, window, blanks & follows_token);
         }
     }
+}
+
+/// For each set bit `i` of `ends`, pushes the word that starts at `window[i]`. The window starts
+/// one word before its block, so that is the word before the end.
+#[inline(always)]
+fn push_words(words: &mut Vec<u64>, window: &[u8], mut ends: u64) {
+    let count = words.len() + ends.count_ones() as usize;
+    // Taking some junk and cutting it off is cheaper than a branch for each number.
+    while words.len() < count {
+        words.extend((0..STRIDE).map(|_| {
+            let word = &window[ends.trailing_zeros() as usize..][..WORD];
+            // This clears the lowest set bit.
+            ends &= ends.wrapping_sub(1);
+            u64::from_le_bytes(word.try_into().expect("the lengths agree"))
+        }));
+    }
+    words.truncate(count);
+}
+
+// These two are folds, because only a loop with no early exit is vectorised.
+#[inline(always)]
+fn is_plain(text: &[u8]) -> bool {
+    text.iter().fold(true, |all, &byte| all & (byte.is_ascii_digit() | is_ascii_blank(byte)))
+}
+
+#[inline(always)]
+fn all_fit(values: &[u32], allowed: RangeInclusive<u32>) -> bool {
+    let widen = |(least, most): (u32, u32), &value: &u32| (least.min(value), most.max(value));
+    let (least, most) = values.iter().fold((u32::MAX, 0), widen);
+    *allowed.start() <= least && most <= *allowed.end() && most < TOO_LONG
 }
 
 /// Gives each word's [`trailing_number`]. The lengths are multiples of 8.
@@ -123,8 +155,14 @@ fn trailing_number(word: u64) -> u32 {
 #[target_feature(enable = "avx2")]
 unsafe fn convert_with_avx2(words: &[u64], values: &mut [u32]) {
     use std::arch::x86_64::*;
-    // `trailing_number` on four words at once. Each product joins all neighbours:
-    // 1 2 3 4 5 6 7 8, then 12 34 56 78, then 1234 5678.
+    // `trailing_number` on four words at once. For one of them:
+    //
+    //     text      9 8 _ 1 2 3 4 5
+    //     before    x x x . . . . .     a blank, and all that stands before it
+    //     digits    0 0 0 1 2 3 4 5
+    //     twos       00  01  23  45     each pair is 10 × left + right
+    //     fours        0001    2345     100 × left + right
+    //     number          00012345      10,000 × left + right
     let fours_of = |words: &[u64]| {
         let text = _mm256_loadu_si256(words[..4].as_ptr().cast());
         // Each blank is spread over all the bytes before it in its word.
@@ -177,7 +215,7 @@ mod tests {
         fn clean_text_stays_on_the_fast_path(numbers in vec(0..TOO_LONG, 1..250)) {
             let (text, margin) = (testkit::spaced(&numbers), " ".repeat(BLOCK));
             let (padded, mut batch) = (format!("{margin}{text} {margin}"), Batch::default());
-            let parsed = batch.parse(padded.as_bytes(), BLOCK..BLOCK + text.len() + 1, [0, TOO_LONG]);
+            let parsed = batch.parse(padded.as_bytes(), BLOCK..BLOCK + text.len() + 1, 0..=TOO_LONG);
             prop_assert_eq!(parsed, Ok(&numbers[..]));
         }
     }

@@ -1,7 +1,7 @@
 //! The strict calls: numbers that have a name and a range, and the end of the input.
 
-use super::batch::{chunk_length, Batch};
-use super::{reader::LONGEST_INTEGER, Error, Reader};
+use super::batch::{chunk_length, Batch, Unusual};
+use super::{reader::Kind, Error, Reader};
 use std::io::Read;
 
 /// Fewer numbers than this are faster to read one by one than as a batch.
@@ -37,7 +37,7 @@ impl<R: Read> Reader<R> {
     pub fn number(&mut self, field: Field) -> Result<u32, Error> {
         let Field { name, min, max } = field;
         self.next_token(
-            LONGEST_INTEGER,
+            Kind::Integer,
             |buffer, token| buffer.text(token)?.parse().ok().filter(|n| (min..=max).contains(n)),
             || format!("{name} from {min} to {max}"),
         )
@@ -62,10 +62,11 @@ impl<R: Read> Reader<R> {
         mut accept: impl FnMut(&[u32]) -> Result<(), Rejection>,
     ) -> Result<(), Error> {
         let (mut batch, mut left) = (Batch::default(), count);
+        self.leave_bad_token()?;
         while left > 0 {
             let length = if left < MANY { 0 } else { chunk_length(self.buffer.unread(), left) };
             let chunk = self.buffer.position()..self.buffer.position() + length;
-            match batch.parse(self.buffer.bytes(), chunk, [field.min, field.max]) {
+            match batch.parse(self.buffer.bytes(), chunk, field.min..=field.max) {
                 Ok(numbers) => {
                     if let Err(rejection) = accept(numbers) {
                         // Reading up to that number again leads to its line.
@@ -77,7 +78,7 @@ impl<R: Read> Reader<R> {
                     (left, self.reads_lines) = (left - numbers.len(), false);
                 }
                 // These numbers are unusual, or the next one has not arrived yet.
-                Err(tokens) => {
+                Err(Unusual { tokens }) => {
                     for _ in 0..tokens.max(1) {
                         accept(&[self.number(field)?]).map_err(|it| self.reject_last(it))?;
                         left -= 1;
@@ -88,10 +89,11 @@ impl<R: Read> Reader<R> {
         Ok(())
     }
 
-    fn reject_last(&self, rejection: Rejection) -> Error {
+    fn reject_last(&mut self, rejection: Rejection) -> Error {
         let read = &self.buffer.bytes()[..self.buffer.position()];
         let length = read.iter().rev().take_while(|byte| b"+0123456789".contains(byte)).count();
-        self.refusal(read.len() - length..read.len(), &|| rejection.expected.into())
+        let token = read.len() - length..read.len();
+        self.refusal(token, &|| rejection.expected.into())
     }
 
     /// Ends the input and describes its first leftover token, if any. An `interactive` source
@@ -102,7 +104,7 @@ impl<R: Read> Reader<R> {
         self.reads_lines = false;
         if self.look_ahead()? {
             let expected = || "the end of the input".to_owned();
-            leftover = self.next_token(LONGEST_INTEGER, |_, _| None::<()>, expected).err();
+            leftover = self.next_token(Kind::Integer, |_, _| None::<()>, expected).err();
         }
         // The rest still counts towards the size limit.
         while let length @ 1.. = self.buffer.fill(1)?.len() {

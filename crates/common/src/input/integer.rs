@@ -1,6 +1,6 @@
 //! The one routine that turns a token into an integer.
 
-use super::{buffer::Buffer, reader::LONGEST_INTEGER, Error, FromToken, Reader};
+use super::{buffer::Buffer, reader::Kind, Error, FromToken, Reader};
 use std::{io::Read, ops::Range};
 
 macro_rules! integers {
@@ -17,7 +17,7 @@ macro_rules! integers {
 
             #[inline(always)]
             fn read_token(input: &mut Reader<impl Read>) -> Result<Self, Error> {
-                input.next_token(LONGEST_INTEGER, convert, Self::expected)
+                input.next_token(Kind::Integer, convert, Self::expected)
             }
         }
     )*};

@@ -1,12 +1,12 @@
 //! Reads whole lines, and looks past blank ones.
 
-use super::blanks::{is_blank, CTRL_Z};
+use super::blanks::{is_blank, BYTE_ORDER_MARK, CTRL_Z};
 use super::{error::found, Error, Reader};
 use std::io::Read;
 
 impl<R: Read> Reader<R> {
-    /// Whether a token is left. In a loop that reads only lines, a line of spaces counts too.
-    /// It reads nothing, so a line keeps its indentation.
+    /// Whether a token is left. A line of spaces counts too, unless a token was read since the last
+    /// call. It reads nothing, so a line keeps its indentation.
     #[inline(always)]
     pub fn has_more(&mut self) -> Result<bool, Error> {
         self.reads_lines = self.buffer.has_plain_token() || self.look_ahead()?;
@@ -17,6 +17,7 @@ impl<R: Read> Reader<R> {
     /// returns it without its line break. Fails at the end of the input, or if it is not UTF-8.
     #[inline(always)]
     pub fn line(&mut self) -> Result<String, Error> {
+        self.leave_bad_token()?;
         loop {
             let previous = self.buffer.bytes()[self.buffer.position() - 1];
             // The LF of a CRLF is passed only now, because waiting for it could hang a dialogue.
@@ -29,7 +30,7 @@ impl<R: Read> Reader<R> {
                 let found = found(&self.buffer.bytes()[start..start + length]);
                 return Err(Error::at(self.buffer.line_at(start), "a line in UTF-8", &found));
             };
-            while let Some(rest) = line.strip_prefix('\u{feff}') {
+            while let Some(rest) = line.strip_prefix(BYTE_ORDER_MARK) {
                 line = rest;
             }
             let line = if has_break { line } else { line.trim_end_matches(CTRL_Z) };

@@ -1,8 +1,8 @@
 //! Reads numbers, words and lines from a stream. Start with [`Reader`].
 //!
-//! The `buffer` holds the input and the one position in it. `reader` hands out tokens from there,
-//! and `token` and `values` turn them into values. `lines` reads whole lines. The strict calls are
-//! in `field`, and `batch` converts many small numbers at once for them.
+//! The `source` brings text. The `buffer` holds it, and the one position in it. `reader` hands out
+//! tokens from there, and `token` and `values` turn them into values. `lines` reads whole lines.
+//! The strict calls are in `field`, and `batch` converts many small numbers at once for them.
 
 mod batch;
 mod blanks;
@@ -12,6 +12,7 @@ mod field;
 mod integer;
 mod lines;
 mod reader;
+mod source;
 mod token;
 mod utf16;
 mod values;

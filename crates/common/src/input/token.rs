@@ -1,6 +1,6 @@
 //! The types that a token can be read as.
 
-use super::{buffer::Buffer, Error, Reader};
+use super::{buffer::Buffer, reader::Kind, Error, Reader};
 use std::{io::Read, str::from_utf8};
 
 /// A type that can be read from one token. One with `FromStr` needs only `Reader::parse`.
@@ -30,7 +30,7 @@ pub trait FromToken: Sized {
     #[inline(always)]
     fn read_token(input: &mut Reader<impl Read>) -> Result<Self, Error> {
         let convert = |buffer: &mut Buffer<_>, token| Self::from_token(&buffer.bytes()[token]);
-        input.next_token(usize::MAX, convert, Self::expected)
+        input.next_token(Kind::Word, convert, Self::expected)
     }
 }
 
@@ -73,7 +73,7 @@ macro_rules! texts {
             #[inline(always)]
             fn read_token(input: &mut Reader<impl Read>) -> Result<Self, Error> {
                 input.next_token(
-                    usize::MAX,
+                    Kind::Word,
                     #[inline(always)]
                     |buffer, token| buffer.text(token).and_then($convert),
                     Self::expected,

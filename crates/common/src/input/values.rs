@@ -1,6 +1,6 @@
 //! The calls that read values: single ones, tuples, arrays and lists.
 
-use super::{integer::convert, reader::LONGEST_INTEGER, Error, FromToken, Reader};
+use super::{integer::convert, reader::Kind, Error, FromToken, Reader};
 use std::{any::type_name, io::Read, mem::size_of, str::FromStr};
 
 /// A list up to this size is allocated at once. A wrong count can reserve no more.
@@ -20,7 +20,7 @@ impl<R: Read> Reader<R> {
         T::read_from(self)
     }
 
-    /// Reads `count` values. A wrong `count` is only an error: it reserves at most 8 MiB.
+    /// Reads `count` values. Fails if there are fewer. It reserves at most 8 MiB before they come.
     pub fn list<T: Readable>(&mut self, count: usize) -> Result<Vec<T>, Error> {
         let mut values = Vec::with_capacity(count.min(MODEST_BYTES / size_of::<T>().max(1)));
         for _ in 0..count {
@@ -33,7 +33,7 @@ impl<R: Read> Reader<R> {
     #[inline(always)]
     pub fn index(&mut self) -> Result<usize, Error> {
         self.next_token(
-            LONGEST_INTEGER,
+            Kind::Integer,
             |buffer, token| convert::<usize>(buffer, token)?.checked_sub(1),
             || "a position, counted from 1".to_owned(),
         )
@@ -42,7 +42,7 @@ impl<R: Read> Reader<R> {
     /// Reads one token as any type that has [`FromStr`]. Fails if that refuses it.
     pub fn parse<T: FromStr>(&mut self) -> Result<T, Error> {
         self.next_token(
-            usize::MAX,
+            Kind::Word,
             |buffer, token| buffer.text(token)?.parse().ok(),
             || format!("a value of the type {}", type_name::<T>()),
         )

@@ -183,6 +183,40 @@ fn lines_of_spaces_stay_whole_however_far_has_more_looks() {
 }
 
 #[test]
+fn a_line_of_spaces_may_be_the_whole_input() {
+    let mut input = Reader::new(&b"  \n"[..]);
+    assert!(input.has_more().unwrap());
+    assert_eq!(input.line().unwrap(), "  ");
+    assert!(!input.has_more().unwrap());
+}
+
+#[test]
+fn a_bad_token_is_passed_over_whole() {
+    for length in (90..300).chain([100_000]) {
+        let text = format!("{}42 7 rest\n", "x".repeat(length));
+        let after_error = || {
+            let mut input = Reader::new(text.as_bytes());
+            input.read::<u32>().unwrap_err();
+            input
+        };
+        assert_eq!(after_error().read::<u32>().unwrap(), 7);
+        assert_eq!(after_error().read::<String>().unwrap(), "7");
+        assert_eq!(after_error().line().unwrap(), " 7 rest");
+    }
+}
+
+#[test]
+fn each_of_many_bad_tokens_after_a_huge_one_names_its_line() {
+    let text = format!("{}\n{}", "x".repeat(2 << 20), "1 abc\n".repeat(300_000));
+    let mut input = Reader::new(text.as_bytes());
+    input.read::<String>().unwrap();
+    for line in 2..300_002 {
+        assert_eq!(input.read::<u8>().unwrap(), 1);
+        assert!(input.read::<u8>().unwrap_err().to_string().starts_with(&format!("line {line}:")));
+    }
+}
+
+#[test]
 fn nothing_waits_for_more_than_it_needs() {
     struct Silent;
     impl Read for Silent {
@@ -218,6 +252,8 @@ const PARTS: &[&[u8]] = &[
     b"\xf0\x9f\x98\x80",
     b"\xe2\x80",
     b"123456789012345678",
+    &[b'0'; 70],
+    &[b'x'; 130],
 ];
 
 proptest! {

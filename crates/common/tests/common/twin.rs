@@ -66,11 +66,11 @@ fn tokenize(bytes: &[u8], count: usize, field: Field) -> Outcome {
 }
 
 /// Panics unless the reader agrees with a naive one on `calls`, each a number that picks one.
-/// Both stop at the first error, and must name the same line.
+/// An error must name the same line. Both go on after it, unless it is at a Ctrl-Z.
 pub fn compare_calls(bytes: &[u8], sizes: &[usize], calls: impl IntoIterator<Item = u8>) {
     let mut fast = Reader::new(Pieces { bytes, sizes: sizes.iter().copied().cycle() });
     let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
-    let mut naive = Naive { text: &text, read: 0, reads_lines: false };
+    let mut naive = Naive { text: &text, read: 0, reads_lines: true, is_at_ctrl_z: false };
     for call in calls {
         macro_rules! token {
             ($type:ty) => {
@@ -116,7 +116,7 @@ pub fn compare_calls(bytes: &[u8], sizes: &[usize], calls: impl IntoIterator<Ite
             _ => (shown(fast.has_more()), Ok(naive.has_more().to_string())),
         };
         assert_eq!(got, expected, "call {call} before {:?} in {text:?}", naive.rest());
-        if got.is_err() {
+        if naive.is_at_ctrl_z {
             return;
         }
     }
@@ -131,6 +131,7 @@ struct Naive<'a> {
     text: &'a str,
     read: usize,
     reads_lines: bool,
+    is_at_ctrl_z: bool,
 }
 
 impl<'a> Naive<'a> {
@@ -152,6 +153,7 @@ impl<'a> Naive<'a> {
         self.reads_lines = false;
         let start = self.text.len() - self.rest().trim_start_matches(is_blank).len();
         if let Some(ctrl_z) = self.text[self.read..start].find('\x1a') {
+            self.is_at_ctrl_z = true;
             return Err(self.line_at(self.read + ctrl_z));
         }
         let token = self.text[start..].split(is_blank).next().unwrap();
