@@ -38,35 +38,48 @@ impl Sieve {
     pub fn new(limit: u32) -> Self {
         assert!(limit <= Self::MAX_LIMIT, "the sieve's limit is too large");
         let root = f64::from(limit).sqrt() as u32;
-        let mut factors = Vec::from_iter((7..=root).step_by(2));
-        if root >= 7 {
-            let smaller = Self::new(root);
-            factors.retain(|&number| smaller.is_prime(number));
-        }
+        let factors = Self::primes_from_seven(root);
         let (dense, sparse) = factors.split_at(factors.partition_point(|&prime| prime < DENSE));
+
+        // Every number on the wheel starts as a prime. The spare bytes let each factor finish its
+        // last period.
         let length = limit as usize / 30 + 1;
-        // The extra bytes let every prime finish its last period.
+        let spare = root as usize + 8;
         let mut bytes = Vec::new();
-        grow(&mut bytes, HEAD + length + root as usize + 8, u8::MAX);
+        grow(&mut bytes, HEAD + length + spare, u8::MAX);
         let (head, wheel) = bytes.split_at_mut(HEAD);
         accelerated(
             #[inline(always)]
             || cross_off_dense(&mut wheel[..length], dense),
         );
         cross_off_sparse(wheel, length, sparse);
-
         head.fill(0);
-        wheel[0] &= !1;
         wheel[length..].fill(0);
-        for &prime in [2, 3, 5].iter().chain(dense) {
-            let slot = Self::slot(prime);
-            bytes[slot as usize / 8] |= 1 << (slot % 8);
+
+        let mut sieve = Self { bytes, limit };
+        sieve.set(1, false);
+        // The first three are not on the wheel, and a dense prime has crossed itself off.
+        [2, 3, 5].iter().chain(dense).for_each(|&prime| sieve.set(prime, true));
+        // The last byte stands for some numbers above the limit.
+        (limit + 1..30 * length as u32).for_each(|number| sieve.set(number, false));
+        // `primes` reads eight bytes at a time.
+        sieve.bytes.truncate((HEAD + length + 7) / 8 * 8);
+        sieve
+    }
+
+    /// The primes from 7 to `limit`, from a smaller sieve.
+    fn primes_from_seven(limit: u32) -> Vec<u32> {
+        if limit < 7 {
+            return Vec::new();
         }
-        for slot in (limit + 1..(limit / 30 + 1) * 30).map(Self::slot) {
-            bytes[slot as usize / 8] &= !(1 << (slot % 8));
-        }
-        bytes.truncate((HEAD + length + 7) / 8 * 8);
-        Self { bytes, limit }
+        let smaller = Self::new(limit);
+        (7..=limit).step_by(2).filter(|&number| smaller.is_prime(number)).collect()
+    }
+
+    fn set(&mut self, n: u32, is_prime: bool) {
+        let slot = Self::slot(n);
+        let (byte, bit) = (&mut self.bytes[slot as usize / 8], 1 << (slot % 8));
+        *byte = if is_prime { *byte | bit } else { *byte & !bit };
     }
 
     /// Whether `n` is prime. Panics above the limit. Constant time.

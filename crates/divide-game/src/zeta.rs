@@ -96,13 +96,20 @@ fn add<T: Copy + Add<Output = T>>(sum: &Cell<T>, term: &Cell<impl Copy + Into<T>
     sum.set(sum.get() + term.get().into());
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, Copy)]
 enum Order {
     Rising,
     Falling,
 }
 
 /// Calls `visit` on each of the `entries` of `divisors`, and on its multiple by `prime`.
+///
+/// Both slices are first cut to start at the first pair. Then, for the prime 3:
+///
+/// ```text
+/// divisors    a     b     c     d
+/// multiples   a . . b . . c . . d
+/// ```
 #[inline(always)]
 fn pass<D, M>(
     divisors: &[D],
@@ -112,20 +119,32 @@ fn pass<D, M>(
     order: Order,
     visit: impl Fn(&D, &M),
 ) {
-    let multiples = multiples.get(entries.start * prime + prime / 2..).unwrap_or_default();
+    let first_multiple = entries.start * prime + prime / 2;
+    let multiples = multiples.get(first_multiple..).unwrap_or_default();
     let divisors = &divisors[entries];
-    // Chunks of a fixed size are unrolled, and need no bounds check for each pair.
-    let chunked = divisors.len().min(multiples.len() / prime) / STEP * STEP;
-    let chunks = divisors[..chunked]
-        .chunks_exact(STEP)
-        .zip(multiples[..chunked * prime].chunks_exact(STEP * prime));
-    let pair =
+
+    // Most pairs go in chunks of `STEP`, which are unrolled and need no bounds check for each pair.
+    let chunk_count = divisors.len().min(multiples.len() / prime) / STEP;
+    let (chunked_divisors, last_divisors) = divisors.split_at(chunk_count * STEP);
+    let (chunked_multiples, last_multiples) = multiples.split_at(chunk_count * STEP * prime);
+    let chunks =
+        chunked_divisors.chunks_exact(STEP).zip(chunked_multiples.chunks_exact(STEP * prime));
+
+    let visit_pair =
         |at: usize, divisors: &[D], multiples: &[M]| visit(&divisors[at], &multiples[at * prime]);
-    if order == Order::Rising {
-        chunks.for_each(|(few, many)| (0..STEP).for_each(|at| pair(at, few, many)));
-        (chunked..divisors.len()).for_each(|at| pair(at, divisors, multiples));
-    } else {
-        (chunked..divisors.len()).rev().for_each(|at| pair(at, divisors, multiples));
-        chunks.rev().for_each(|(few, many)| (0..STEP).rev().for_each(|at| pair(at, few, many)));
+    let last_pairs = 0..last_divisors.len();
+    match order {
+        Order::Rising => {
+            for (divisors, multiples) in chunks {
+                (0..STEP).for_each(|at| visit_pair(at, divisors, multiples));
+            }
+            last_pairs.for_each(|at| visit_pair(at, last_divisors, last_multiples));
+        }
+        Order::Falling => {
+            last_pairs.rev().for_each(|at| visit_pair(at, last_divisors, last_multiples));
+            for (divisors, multiples) in chunks.rev() {
+                (0..STEP).rev().for_each(|at| visit_pair(at, divisors, multiples));
+            }
+        }
     }
 }
