@@ -31,8 +31,8 @@
 //! [`run`] gives you a [reader](input::Reader) and a [writer](output::Writer). If `?` returns an
 //! error, `run` prints it, with the line of the input.
 //!
-//! The output is flushed before a read that may wait, and at the end, also by `process::exit`. The
-//! crate `common_print` has a `print!` and a `println!` that keep their place in it.
+//! `output` is a buffer like `BufWriter`. It is flushed before the `print!` and `println!` of the
+//! crate `common_print`, before a read through `input` waits, and at exit, also by `process::exit`.
 //!
 //! A program that must check its input, as the three games do, uses [`cli::Program`] instead.
 

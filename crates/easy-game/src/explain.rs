@@ -23,10 +23,10 @@ pub fn write(limit: u32, output: &mut Output) -> io::Result<()> {
     let search = Search::new(limit);
     let losing = (1..=limit).filter(|&position| search.is_losing(position));
     let shown: Vec<u32> = losing.clone().take(SHOWN_POSITIONS).collect();
-    output.line(&format!("Losing positions: {}", list(&shown, losing.count())))?;
+    output.line(format!("Losing positions: {}", list(&shown, losing.count())))?;
     output.line("To win, always add a divisor that leaves your opponent on a losing position.")?;
     let kind = if search.is_losing(1) { "a losing" } else { "not a losing" };
-    output.line(&format!("Kali starts on 1, which is {kind} position."))?;
+    output.line(format!("Kali starts on 1, which is {kind} position."))?;
 
     output.line("\nA sample game, in which the loser always adds 1:")?;
     let next = |&position: &u32| {

@@ -35,7 +35,7 @@ pub fn write(turns: Vec<u32>, output: &mut Output) -> io::Result<()> {
     let mut game = Game::new(NUMBER.max);
     game.play(&turns);
     let [daewoong, gyuseong] = game.scores();
-    output.line(&format!("\nTotals: {} {daewoong}, {} {gyuseong}", NAMES[0], NAMES[1]))?;
+    output.line(format!("\nTotals: {} {daewoong}, {} {gyuseong}", NAMES[0], NAMES[1]))?;
     output.line(game.verdict())
 }
 

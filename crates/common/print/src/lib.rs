@@ -4,17 +4,26 @@
 //! They are not in `common`, because there `use common::*` would make the names ambiguous.
 
 #[doc(hidden)]
-pub use common::cli::print as in_order;
+pub use common::cli::{print as print_text, print_line};
+
+// Each macro is a block with a statement, as std's are. So its temporaries end with it, even if it
+// is the last expression of a function.
 
 /// As [`std::print!`], but it first sends what was written to `output`.
 #[macro_export]
 macro_rules! print {
-    ($($text:tt)+) => { $crate::in_order(::std::format_args!($($text)+)) };
+    ($($text:tt)+) => {{
+        $crate::print_text(::std::format_args!($($text)+));
+    }};
 }
 
 /// As [`std::println!`], but it first sends what was written to `output`.
 #[macro_export]
 macro_rules! println {
-    () => { $crate::print!("\n") };
-    ($($text:tt)+) => { $crate::print!("{}\n", ::std::format_args!($($text)+)) };
+    () => {
+        $crate::println!("")
+    };
+    ($($text:tt)+) => {{
+        $crate::print_line(::std::format_args!($($text)+));
+    }};
 }

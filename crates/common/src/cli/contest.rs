@@ -1,27 +1,32 @@
-//! Runs a solution so that its output can be sent from anywhere: before a `println!`, before a
+//! Runs a solution so that its output can be flushed from anywhere: before a `println!`, before a
 //! read, and at `process::exit`.
 
-use super::{check, exit::at_exit, with_output, Input, Outcome, Output};
-use crate::output::Pending;
+use super::report::{conclude, report_failed_write, SUCCESS};
+use super::{exit, Input, Outcome, Output};
+use crate::output::Shared;
 use std::io::{self, Read, StdinLock, Write};
-use std::sync::atomic::{AtomicPtr, Ordering::SeqCst};
-use std::{env, fmt, path::PathBuf, process::ExitCode, ptr, sync::Arc};
+use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
+use std::{env, fmt, path::PathBuf, process, process::ExitCode, ptr};
 
-static PENDING: AtomicPtr<Pending> = AtomicPtr::new(ptr::null_mut());
+/// The buffer of `output`, or null outside of [`run`].
+static OUTPUT: AtomicPtr<Shared> = AtomicPtr::new(ptr::null_mut());
+/// Whether `print!` may have left the start of a line in std's own buffer.
+static HAS_OPEN_LINE: AtomicBool = AtomicBool::new(false);
 
-/// Runs `solve` on standard input and output. What it writes is flushed before any read that may
-/// wait, and at the end, also if that is `process::exit`.
+/// Runs `solve` on standard input and output. `output` is a buffer like `BufWriter`. It is flushed
+/// before the `println!` of `common_print`, before a read through `input` waits, and at the end,
+/// also if that is `process::exit`.
 ///
-/// Any error that it returns becomes one line on stderr, and exit code 1. A closed pipe ends the
-/// program quietly.
+/// Any error that `solve` returns becomes one line on stderr, and exit code 1. A closed pipe ends
+/// the program quietly.
 pub fn run(solve: impl FnOnce(&mut Input, &mut Output) -> Outcome) -> ExitCode {
-    let code = with_output(&name(), |output| {
-        PENDING.store(Arc::into_raw(output.pending.clone()).cast_mut(), SeqCst);
-        at_exit(send_or_fail);
-        solve(&mut Input::new(Box::new(Source(None))), output)
-    });
-    PENDING.store(ptr::null_mut(), SeqCst);
-    code
+    let mut input = Input::new(Box::new(FlushingStdin(None)));
+    let mut output = Output::new(io::stdout());
+    set_output(Some(Shared::new(&mut output)));
+    let outcome = exit::on_exit(send_at_exit).and_then(|()| solve(&mut input, &mut output));
+    let flushed = flush();
+    set_output(None);
+    conclude(&name(), outcome, flushed).into()
 }
 
 fn name() -> String {
@@ -29,44 +34,79 @@ fn name() -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into()
 }
 
+fn set_output(output: Option<&'static Shared>) {
+    let pointer = output.map_or(ptr::null(), |shared| shared as *const Shared);
+    OUTPUT.store(pointer.cast_mut(), Ordering::Release);
+}
+
 #[inline]
-fn pending() -> Option<&'static Pending> {
-    // SAFETY: the pointer is null, or it is from an `Arc` that is never dropped.
-    unsafe { PENDING.load(SeqCst).as_ref() }
+fn output() -> Option<&'static Shared> {
+    // SAFETY: the pointer is null, or `set_output` made it from a reference that lives for ever.
+    unsafe { OUTPUT.load(Ordering::Acquire).as_ref() }
 }
 
-fn send() -> io::Result<()> {
-    pending().map_or(Ok(()), |pending| pending.send(&mut io::stdout()).map(drop))
+/// Sends all that was written or printed. It waits for stdout's lock only if there is something.
+fn flush() -> io::Result<()> {
+    if let Some(output) = output() {
+        output.send()?;
+    }
+    if HAS_OPEN_LINE.load(Ordering::Relaxed) {
+        io::stdout().flush()?;
+        HAS_OPEN_LINE.store(false, Ordering::Relaxed);
+    }
+    Ok(())
 }
 
-/// What the macros of `common_print` call.
+/// What the `print!` of `common_print` calls.
 #[inline]
 pub fn print(text: fmt::Arguments) {
-    let Some(pending) = pending() else { return std::print!("{text}") };
-    if let Err(cause) = pending.send_if_new().and_then(|()| io::stdout().write_fmt(text)) {
-        PENDING.store(ptr::null_mut(), SeqCst);
-        std::process::exit(check(&name(), Err(cause)).into());
+    print_in_order(text);
+    HAS_OPEN_LINE.store(true, Ordering::Relaxed);
+}
+
+/// What its `println!` calls. At a line break, std flushes its buffer.
+#[inline]
+pub fn print_line(text: fmt::Arguments) {
+    print_in_order(format_args!("{text}\n"));
+    HAS_OPEN_LINE.store(false, Ordering::Relaxed);
+}
+
+#[inline]
+fn print_in_order(text: fmt::Arguments) {
+    let Some(output) = output() else { return std::print!("{text}") };
+    if let Err(cause) = output.send().and_then(|()| io::stdout().write_fmt(text)) {
+        // The exit must not fail to send the same bytes, and report that again.
+        set_output(None);
+        process::exit(report_failed_write(&name(), &cause).into());
     }
 }
 
-// It locks stdin at the first read, so a solution may use `stdin()` in its place.
-struct Source(Option<StdinLock<'static>>);
+/// It locks stdin only at the first read, so a solution may use `stdin()` in its place.
+struct FlushingStdin(Option<StdinLock<'static>>);
 
-impl Read for Source {
+impl Read for FlushingStdin {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        // What cannot be written stays in the buffer, so its error is reported at the end.
-        let _ = send().and(io::stdout().flush());
+        // What cannot be written stays in its buffer, so the error is reported at the end.
+        let _ = flush();
         self.0.get_or_insert_with(|| io::stdin().lock()).read(bytes)
     }
 }
 
-extern "C" fn send_or_fail() {
-    #[cfg(any(unix, windows))]
-    extern "C" {
-        fn _exit(code: i32) -> !;
+/// By now std has flushed its own buffer. Another thread may hold stdout's lock for ever.
+extern "C" fn send_at_exit() {
+    let Some(output) = output() else { return };
+    // Windows has stopped the other threads, so one that holds this lock will never give it back.
+    #[cfg(windows)]
+    if output.is_locked() {
+        return;
     }
-    if check(&name(), send()) != 0 {
-        // SAFETY: the process is ending, and only this can still change its exit code.
-        unsafe { _exit(1) }
+    if output.is_empty() {
+        return;
+    }
+    if let Err(cause) = exit::stdout_with_no_lock().and_then(|mut file| output.send_to(&mut file)) {
+        let code = report_failed_write(&name(), &cause);
+        if code != SUCCESS {
+            exit::change_code(code);
+        }
     }
 }

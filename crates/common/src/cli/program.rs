@@ -1,9 +1,12 @@
 //! The strict layer, which checks all of the input before it prints.
 
-use super::{report, with_output, Input, Output};
+use super::report::{conclude, say};
+use super::{Input, Outcome, Output};
 use crate::input::{Error, Reader};
 use std::io::{self, IsTerminal};
 use std::{env, ffi::OsStr, process::ExitCode};
+
+const WRONG_ARGUMENT: u8 = 2;
 
 /// Reads a problem.
 pub type ReadStep<T> = fn(&mut Input) -> Result<T, Error>;
@@ -57,20 +60,28 @@ impl Program<'_> {
         let mut usage = format!("usage: {} < input.txt\n\n{}", self.name, self.help);
         usage.extend(modes.iter().map(|it| format!("\n\nWith {}, {}.", it.flag, it.effect)));
         if argument == "--help" || argument == "-h" {
-            return with_output(self.name, |output| Ok(output.line(&usage)?));
+            return self.with_output(|output| Ok(output.line(&usage)?));
         }
-        report(self.name, 2, &format!("unknown argument {argument:?}\n{usage}")).into()
+        say(self.name, &format!("unknown argument {argument:?}\n{usage}"));
+        WRONG_ARGUMENT.into()
     }
 
     /// Reads, then writes, whatever the arguments are.
     pub fn solve<T>(&self, read: ReadStep<T>, write: WriteStep<T>) -> ExitCode {
-        with_output(self.name, |output| {
+        self.with_output(|output| {
             let mut input: Input = Reader::new(Box::new(io::stdin().lock()));
             let problem = read(&mut input)?;
             if let Some(leftover) = input.finish(io::stdin().is_terminal())? {
-                report(self.name, 0, &format!("warning: {leftover}; ignoring the rest"));
+                say(self.name, &format!("warning: {leftover}; ignoring the rest"));
             }
             Ok(write(problem, output)?)
         })
+    }
+
+    /// Runs `work`, flushes what it wrote, and reports what went wrong.
+    fn with_output(&self, work: impl FnOnce(&mut Output) -> Outcome) -> ExitCode {
+        let mut output = Output::new(io::stdout());
+        let outcome = work(&mut output);
+        conclude(self.name, outcome, output.finish()).into()
     }
 }

@@ -1,10 +1,10 @@
 //! Rows of values, and the types that can stand in one.
 
 use super::writer::Writer;
-use std::fmt::Display;
 use std::io::{self, Write};
+use std::{borrow::Cow, fmt::Display, rc::Rc, sync::Arc};
 
-/// What a row can hold: any integer, `str`, `String` and `char`, and references to those.
+/// What a line or a row can hold: any integer, `str`, `String` and `char`, and pointers to those.
 pub trait Printable {
     /// Writes the value, with nothing around it.
     fn print(&self, output: &mut Writer<impl Write>) -> io::Result<()>;
@@ -40,6 +40,7 @@ impl<W: Write> Writer<W> {
 }
 
 impl Printable for str {
+    #[inline]
     fn print(&self, output: &mut Writer<impl Write>) -> io::Result<()> {
         Write::write_all(output, self.as_bytes())
     }
@@ -63,3 +64,15 @@ impl<T: Printable + ?Sized> Printable for &T {
         (**self).print(output)
     }
 }
+
+macro_rules! pointers {
+    ($($pointer:ty),*) => {$(
+        impl Printable for $pointer {
+            fn print(&self, output: &mut Writer<impl Write>) -> io::Result<()> {
+                (**self).print(output)
+            }
+        }
+    )*};
+}
+
+pointers!(&mut str, &mut String, Box<str>, Cow<'_, str>, Rc<str>, Arc<str>);

@@ -1,13 +1,14 @@
 //! The writer's calls for text. With these, a program needs no import of [`Write`].
 
-use super::Writer;
+use super::{Printable, Writer};
 use std::fmt;
 use std::io::{self, Write};
 
 impl<W: Write> Writer<W> {
-    /// Writes `text` and a line break.
-    pub fn line(&mut self, text: &str) -> io::Result<()> {
-        self.write_all(text.as_bytes())?;
+    /// Writes `value`, which is text or an integer, and a line break.
+    #[inline]
+    pub fn line(&mut self, value: impl Printable) -> io::Result<()> {
+        value.print(self)?;
         self.byte(b'\n')
     }
 

@@ -1,13 +1,11 @@
-//! The writer's buffer. The writer adds to it with no lock, and any thread may send it.
+//! The writer: a plain buffer in front of any output.
 
+use super::sync::atomic::{AtomicUsize, Ordering::Release};
 use std::io::{self, ErrorKind, Write};
-use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering::*};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::{mem, panic::RefUnwindSafe};
 
 // Larger costs page faults; smaller costs system calls.
 const CAPACITY: usize = 32 << 10;
-/// Room for a `u64`, a sign and a separator.
-pub const ROOM: usize = 22;
 
 /// Writes text and numbers. It is also an [`io::Write`].
 ///
@@ -23,65 +21,125 @@ pub const ROOM: usize = 22;
 /// ```
 pub struct Writer<W: Write> {
     output: W,
-    pub(crate) pending: Arc<Pending>,
-    length: usize,
+    // It never outgrows its first capacity, so its bytes never move.
+    pub(super) buffer: Vec<u8>,
+    pub(super) courier: Option<Courier>,
 }
 
-// `bytes[sent..published]` waits. The writer only touches the bytes behind those.
-pub struct Pending {
-    bytes: [AtomicU8; CAPACITY],
-    published: AtomicUsize,
-    sent: Mutex<usize>,
+/// Sends the buffer in the writer's place. Only the writer of `run` has one.
+#[derive(Clone, Copy)]
+pub struct Courier {
+    /// The writer keeps this equal to the length of its buffer.
+    pub length: &'static AtomicUsize,
+    /// Sends all of the buffer. If that succeeds, the writer clears it.
+    pub drain: &'static (dyn Fn() -> io::Result<()> + Sync + RefUnwindSafe),
 }
 
 impl<W: Write> Writer<W> {
     /// Wraps `output` in a buffer.
     pub fn new(output: W) -> Self {
-        let bytes = [0; CAPACITY].map(AtomicU8::new);
-        let pending = Pending { bytes, published: 0.into(), sent: 0.into() }.into();
-        Self { output, pending, length: 0 }
+        Self { output, buffer: Vec::with_capacity(CAPACITY), courier: None }
     }
 
-    /// The free end of the buffer, which has at least [`ROOM`] bytes.
+    /// Lends `N` bytes at the end of the buffer to `fill`, which returns how many of them count.
     #[inline(always)]
-    pub(super) fn room(&mut self) -> io::Result<&mut [u8]> {
-        if self.length > CAPACITY - ROOM {
-            self.drain()?;
+    pub(super) fn write_in_place<const N: usize>(
+        &mut self,
+        fill: impl FnOnce(&mut [u8; N]) -> usize,
+    ) -> io::Result<()> {
+        let length = self.make_room::<N>(self.buffer.len())?;
+        // SAFETY: `N` bytes are free, and they get a value before `fill` or the vector sees them.
+        unsafe {
+            let room = self.buffer.as_mut_ptr().add(length).cast::<[u8; N]>();
+            room.write([0; N]);
+            self.buffer.set_len(length + fill(&mut *room).min(N));
         }
-        let free = &self.pending.bytes[self.length..];
-        // SAFETY: nobody else looks at these bytes, and publishing them ends this borrow.
-        Ok(unsafe { std::slice::from_raw_parts_mut(free.as_ptr() as *mut u8, free.len()) })
+        tell(self.courier, self.buffer.len());
+        Ok(())
     }
 
-    /// Adds the first `count` free bytes to the output.
-    #[inline]
-    pub(super) fn publish(&mut self, count: usize) {
-        self.length += count;
-        self.pending.published.store(self.length, Release);
+    /// Writes each text, which comes padded to `N` bytes and with its own length. A fixed size is
+    /// copied in one move. The loop is here so that the buffer's length stays in a register.
+    #[inline(always)]
+    pub(super) fn write_padded<const N: usize>(
+        &mut self,
+        texts: impl IntoIterator<Item = ([u8; N], usize)>,
+    ) -> io::Result<()> {
+        let (start, mut length) = (self.buffer.as_mut_ptr(), self.buffer.len());
+        let courier = self.courier;
+        for (text, count) in texts {
+            length = self.make_room::<N>(length)?;
+            // SAFETY: `N` bytes are free, and the vector gains no more than were written.
+            unsafe {
+                start.add(length).cast::<[u8; N]>().write(text);
+                length += count.min(N);
+                self.buffer.set_len(length);
+            }
+            tell(courier, length);
+        }
+        Ok(())
     }
 
     #[inline(always)]
     pub(super) fn byte(&mut self, byte: u8) -> io::Result<()> {
-        self.room()?[0] = byte;
-        self.publish(1);
-        Ok(())
+        self.write_padded([([byte], 1)])
+    }
+
+    /// Sees that `N` bytes are free. It takes the buffer's length, and returns the new one.
+    #[inline(always)]
+    fn make_room<const N: usize>(&mut self, length: usize) -> io::Result<usize> {
+        assert!(N <= CAPACITY);
+        if length <= CAPACITY - N {
+            return Ok(length);
+        }
+        self.drain()?;
+        Ok(0)
     }
 
     /// Empties the buffer. What cannot be written stays in it.
     #[cold]
     fn drain(&mut self) -> io::Result<()> {
-        let mut sent = self.pending.send(&mut self.output)?;
-        (*sent, self.length) = (0, 0);
-        self.pending.published.store(0, Relaxed);
-        Ok(())
+        if let Some(courier) = &self.courier {
+            (courier.drain)()?;
+            self.buffer.clear();
+            return Ok(());
+        }
+        let mut sent = 0;
+        let result = send(&self.buffer, &mut sent, &mut self.output);
+        self.buffer.drain(..sent);
+        result
     }
+}
+
+#[inline(always)]
+fn tell(courier: Option<Courier>, length: usize) {
+    if let Some(courier) = courier {
+        courier.length.store(length, Release);
+    }
+}
+
+/// Writes `bytes[*sent..]`. Unlike `write_all`, it tells how far it got if it fails.
+pub fn send(bytes: &[u8], sent: &mut usize, output: &mut dyn Write) -> io::Result<()> {
+    while *sent < bytes.len() {
+        match output.write(&bytes[*sent..]) {
+            Ok(0) => return Err(ErrorKind::WriteZero.into()),
+            Ok(count) => *sent += count,
+            Err(cause) if cause.kind() == ErrorKind::Interrupted => {}
+            Err(cause) => return Err(cause),
+        }
+    }
+    Ok(())
 }
 
 impl<W: Write> Write for Writer<W> {
     #[inline]
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let count = self.room()?.write(bytes)?;
-        self.publish(count);
+        if self.buffer.len() == CAPACITY {
+            self.drain()?;
+        }
+        let count = bytes.len().min(CAPACITY - self.buffer.len());
+        self.buffer.extend_from_slice(&bytes[..count]);
+        tell(self.courier, self.buffer.len());
         Ok(count)
     }
 
@@ -96,33 +154,9 @@ impl<W: Write> Write for Writer<W> {
 impl<W: Write> Drop for Writer<W> {
     fn drop(&mut self) {
         let _ = self.drain();
-    }
-}
-
-impl Pending {
-    /// As [`Self::send`] to stdout, but much faster if the writer has added nothing.
-    #[inline]
-    pub fn send_if_new(&self) -> io::Result<()> {
-        if self.published.load(Relaxed) != 0 {
-            let sent = self.send(&mut io::stdout())?;
-            // Until the writer publishes again, the next call needs no lock.
-            let _ = self.published.compare_exchange(*sent, 0, Relaxed, Relaxed);
+        if self.courier.is_some() {
+            // The courier outlives the writer, and still knows where these bytes are.
+            mem::take(&mut self.buffer).leak();
         }
-        Ok(())
-    }
-
-    /// Sends what waits. Nobody else can until the result is dropped.
-    pub fn send(&self, output: &mut dyn Write) -> io::Result<MutexGuard<'_, usize>> {
-        let mut sent = self.sent.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        while let Some(rest @ [_, ..]) = self.bytes.get(*sent..self.published.load(Acquire)) {
-            // SAFETY: published bytes change only after `drain`, which needs this lock.
-            match output.write(unsafe { &*(rest as *const _ as *const [u8]) }) {
-                Ok(0) => return Err(ErrorKind::WriteZero.into()),
-                Ok(count) => *sent += count,
-                Err(cause) if cause.kind() == ErrorKind::Interrupted => {}
-                Err(cause) => return Err(cause),
-            }
-        }
-        Ok(sent)
     }
 }

@@ -87,6 +87,19 @@ fn a_row_holds_text() {
 }
 
 #[test]
+fn a_line_holds_an_integer_or_text_behind_any_common_pointer() {
+    let (mut bytes, mut text) = (Vec::new(), String::from("a"));
+    let mut writer = Writer::new(&mut bytes);
+    writer.line(text.len()).unwrap();
+    writer.line(&mut text).unwrap();
+    writer.line(&text).unwrap();
+    writer.line(String::from_utf8_lossy(b"b")).unwrap();
+    writer.line(Box::<str>::from(text)).unwrap();
+    writer.finish().unwrap();
+    assert_eq!(bytes, b"1\na\na\nb\na\n");
+}
+
+#[test]
 fn join_writes_one_line_of_anything() {
     let mut bytes = Vec::new();
     let mut writer = Writer::new(&mut bytes);

@@ -21,8 +21,30 @@ fn habit(name: &str, input: &str) -> Assert {
 #[test]
 fn exit_loses_nothing() {
     habit("exit", "").success().stdout("1\n2\n3\nfound");
-    #[cfg(not(windows))]
     habit("exit-in-a-thread", "").code(7).stdout("main\n");
+    habit("exit-while-main-holds-stdout", "").code(7).stdout("main\n");
+    habit("exit-while-a-thread-holds-stdout", "").success().stdout("123");
+    habit("exit-in-numbers", "").success().stdout("1 2 3");
+}
+
+#[test]
+fn the_end_of_a_thread_changes_no_order() {
+    habit("thread-ends", "").success().stdout("12");
+}
+
+#[test]
+fn the_macros_end_their_borrows_as_stds_do() {
+    habit("borrow", "").success().stdout("45\n");
+}
+
+#[test]
+fn no_order_of_locks_hangs() {
+    habit("read-on-a-thread", "12").success().stdout("ready\n12\n");
+    habit("display", "").success().stdout("1 inner\nouter\n2 inner\nouter\n");
+    let run = habit("locks", "").success();
+    let text = String::from_utf8_lossy(&run.get_output().stdout);
+    assert_eq!(text.matches("x\n").count(), 5000);
+    assert!(text.replace("x\n", "") == "y\nz inner\nouter\n".repeat(5000));
 }
 
 #[test]

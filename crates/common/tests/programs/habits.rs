@@ -4,13 +4,50 @@
 extern crate common_print;
 
 use common::*;
-use std::{io::stdin, process::exit, thread};
+use std::io::{stdin, stdout, Write};
+use std::{cell::RefCell, fmt, process::exit, sync::mpsc, thread};
 
 mod helper {
     pub fn shout(number: u32) {
         print!("<");
         println!("{number}>",);
     }
+}
+
+/// The borrow must end with the macro, before `cell` does.
+fn print_borrowed() {
+    let cell = RefCell::new(5);
+    {
+        let inner = RefCell::new(4);
+        print!("{}", inner.borrow())
+    }
+    println!("{}", cell.borrow())
+}
+
+struct Talkative;
+
+impl fmt::Display for Talkative {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        println!("inner");
+        formatter.write_str("outer")
+    }
+}
+
+/// Returns when another thread has locked stdout for ever.
+fn lose_stdout() {
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || {
+        let _lock = stdout().lock();
+        sender.send(()).expect("main waits");
+        loop {
+            thread::park();
+        }
+    });
+    receiver.recv().expect("the thread sends");
+}
+
+fn exit_in_a_thread() {
+    thread::spawn(|| exit(7)).join().expect("it does not panic");
 }
 
 fn search(depth: u32, output: &mut Output) -> Outcome<u32> {
@@ -27,8 +64,45 @@ fn solve(input: &mut Input, output: &mut Output) -> Outcome {
         "exit" => println!("{}", search(1, output)?),
         "exit-in-a-thread" => {
             output.line("main")?;
-            thread::spawn(|| exit(7)).join().expect("it does not panic");
+            exit_in_a_thread();
         }
+        "exit-while-main-holds-stdout" => {
+            let _lock = stdout().lock();
+            output.line("main")?;
+            exit_in_a_thread();
+        }
+        "exit-while-a-thread-holds-stdout" => {
+            write!(output, "1")?;
+            print!("2");
+            output.flush()?;
+            write!(output, "3")?;
+            lose_stdout();
+            exit(0);
+        }
+        "exit-in-numbers" => output.numbers((1..).map(|n| if n < 4 { n } else { exit(0) }))?,
+        "thread-ends" => {
+            print!("1");
+            write!(output, "2")?;
+            thread::spawn(|| ()).join().expect("it does not panic");
+        }
+        "borrow" => print_borrowed(),
+        "display" => {
+            writeln!(output, "1 {Talkative}")?;
+            println!("2 {Talkative}");
+        }
+        "locks" => thread::scope(|scope| {
+            scope.spawn(|| {
+                for _ in 0..5000 {
+                    let _lock = stdout().lock();
+                    println!("x");
+                }
+            });
+            (0..5000).try_for_each(|_| {
+                output.line("y")?;
+                println!("z {Talkative}");
+                Outcome::Ok(())
+            })
+        })?,
         "println" => {
             for number in 0..input.read()? {
                 write!(output, "{number} ")?;
@@ -59,7 +133,7 @@ fn solve(input: &mut Input, output: &mut Output) -> Outcome {
             stdin().read_line(&mut line)?;
             output.line(line.trim())?;
             while line.starts_with("mixed") && input.has_more()? {
-                output.line(&format!("[{}]", input.line()?))?;
+                output.line(format!("[{}]", input.line()?))?;
             }
         }
     }
@@ -67,5 +141,14 @@ fn solve(input: &mut Input, output: &mut Output) -> Outcome {
 }
 
 fn main() -> std::process::ExitCode {
+    if std::env::args().any(|argument| argument == "read-on-a-thread") {
+        let mut lock = stdout().lock();
+        println!("ready");
+        let mut number = 0;
+        let read = || run(|input, _| Ok(input.read().map(|it: u32| number = it)?));
+        let code = thread::scope(|scope| scope.spawn(read).join().expect("it does not panic"));
+        writeln!(lock, "{number}").expect("stdout is open");
+        return code;
+    }
     run(solve)
 }

@@ -24,7 +24,7 @@ fn copy_of_the_repository() -> Project {
 #[test]
 fn every_game_bundles_as_written_clean_and_right() {
     let project = copy_of_the_repository();
-    for (game, most) in [("divide-game", 76_000), ("easy-game", 33_000), ("prime-game", 54_000)] {
+    for (game, most) in [("divide-game", 86_000), ("easy-game", 33_000), ("prime-game", 61_000)] {
         let bundle = stdout(&project.xtask(&["bundle", game]).success().stderr(""));
         assert!(bundle.len() <= most, "{game} takes {} bytes", bundle.len());
         let method = project.read(&format!("crates/{game}/src/lib.rs")).replace('\r', "");
@@ -58,7 +58,7 @@ fn a_new_problem_is_judged_and_bundled_and_nothing_is_overwritten() {
     assert_contains(stdout(&project.xtask(&["new", "sum"]).success()), &advice);
     let run = project.xtask(&["judge", "sum", "-o", "Main.rs"]).success().stderr("");
     assert_contains(stdout(&run), &["1 of 1 cases passed"]);
-    assert!(project.read("Main.rs").len() <= 32_000);
+    assert!(project.read("Main.rs").len() <= 37_000);
     let example = project.read("crates/sum/src/main.rs");
     assert_contains(project.read("Main.rs"), &[&example[example.find("use common").unwrap()..]]);
 

@@ -1,26 +1,20 @@
-//! Has a function called when the process ends, also by `process::exit`.
-
-type Callback = extern "C" fn();
+//! Has a function called when the process ends, also by `process::exit` in any thread.
 
 #[cfg(not(windows))]
-pub fn at_exit(callback: Callback) {
-    extern "C" {
-        fn atexit(callback: Callback) -> i32;
-    }
-    // SAFETY: the callback has the right type, and lives as long as the program.
-    unsafe { atexit(callback) };
-}
-
-// There `process::exit` skips `atexit`, but it cleans up the values that are local to its thread.
+mod unix;
 #[cfg(windows)]
-pub fn at_exit(callback: Callback) {
-    extern "system" {
-        fn FlsAlloc(clean_up: extern "system" fn(Callback)) -> u32;
-        fn FlsSetValue(key: u32, local: Callback) -> i32;
+mod windows;
+
+#[cfg(not(windows))]
+pub use unix::{on_exit, stdout_with_no_lock};
+#[cfg(windows)]
+pub use windows::{on_exit, stdout_with_no_lock};
+
+/// Ends at once a process that is ending already. Only this can still change its exit code.
+pub fn change_code(code: u8) -> ! {
+    extern "C" {
+        fn _exit(code: i32) -> !;
     }
-    extern "system" fn clean_up(callback: Callback) {
-        callback();
-    }
-    // SAFETY: Windows hands the value to `clean_up` as it is.
-    unsafe { FlsSetValue(FlsAlloc(clean_up), callback) };
+    // SAFETY: it takes any code, and runs nothing more of this program.
+    unsafe { _exit(code.into()) }
 }
