@@ -11,5 +11,5 @@ Example: echo 6 | easy-game   prints   Kali";
 
 fn main() -> ExitCode {
     let program = Program { name: "easy-game", help: HELP };
-    program.run_with(read, |limit, output| output.line(winner(limit).name()), MODES)
+    program.run_with(read, |limit, output| writeln!(output, "{}", winner(limit).name()), MODES)
 }

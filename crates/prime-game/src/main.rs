@@ -11,5 +11,5 @@ Example: echo 2  2 3  5 4 | prime-game   prints   소수의 신 갓대웅";
 
 fn main() -> ExitCode {
     let program = Program { name: "prime-game", help: HELP };
-    program.run_with(read, |game, output| output.line(game.verdict()), MODES)
+    program.run_with(read, |game, output| writeln!(output, "{}", game.verdict()), MODES)
 }

@@ -1,7 +1,7 @@
 //! Builds the crates that a judge supplies, so that a program compiles here as it does there.
 //! Crates that wait outside a bundle are built in the same way.
 
-use crate::rustc::Rustc;
+use crate::rustc::{code::FULL_NAMES, Rustc};
 use crate::settings::{Judge, SuppliedCrate};
 use crate::workspace::{folder_of, Workspace};
 use crate::{cargo::Build, toolchain::stdout_of};
@@ -28,7 +28,9 @@ pub fn as_at_the_judge(cargo: &mut Command, rustc: &Rustc, workspace: &Workspace
     cargo.args(PROFILE.split(' ').map(|setting| format!("--config=profile.release.{setting}")));
     cargo.arg("--target-dir").arg(target_folder(workspace)).env("RUSTC", &rustc.toolchain.rustc);
     let cfgs = rustc.judge.flags.windows(2).filter(|pair| pair[0] == "--cfg").flatten();
-    cargo.env("CARGO_ENCODED_RUSTFLAGS", Vec::from_iter(cfgs.cloned()).join("\x1f"));
+    // A crate can lend a generic function to the program, where it must have the usual name.
+    let flags = Vec::from_iter(cfgs.map(String::as_str).chain([FULL_NAMES]));
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
     Build::run(cargo, &[])
 }
 
@@ -90,7 +92,8 @@ fn build(rustc: &mut Rustc, crates: &[SuppliedCrate], workspace: &Workspace) -> 
             return build(rustc, &[crates, pins].concat(), workspace);
         }
     }
-    let mut cargo = cargo(if waits { "check" } else { "build" });
+    let mut cargo = cargo("build");
+    cargo.args(waits.then_some("--config=profile.release.package.'*'.opt-level=0"));
     let is_offline = waits && rustc.toolchain.minor == workspace.toolchain.minor;
     let build = as_at_the_judge(cargo.args(is_offline.then_some("--offline")), rustc, workspace)?;
     let is_library = |it: &&Artifact| !it.target.is_custom_build() && it.target.name != "judge";

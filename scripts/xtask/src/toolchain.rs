@@ -62,10 +62,9 @@ impl Toolchain {
         let is_path = rustc.components().count() > 1;
         let rustc = if is_path { path::absolute(rustc)? } else { rustc.to_owned() };
         let version = stdout_of(Command::new(&rustc).arg("-vV"))?;
-        let value = |key: &str| version.lines().find_map(|line| line.strip_prefix(key));
-        let minor = value("release: ").and_then(|it| it.split('.').nth(1)?.parse().ok());
-        let (host, minor) = value("host: ").zip(minor).context("rustc names no version")?;
-        Ok(Self { rustc, host: host.to_owned(), minor, forced })
+        let version =
+            rustc_version::version_meta_for(&version).context("rustc names no version")?;
+        Ok(Self { rustc, host: version.host, minor: version.semver.minor, forced })
     }
 }
 

@@ -8,6 +8,9 @@ use itertools::Itertools;
 use std::path::{self, Path, PathBuf};
 use std::{env, fs, process::Command};
 
+/// The second number of the oldest Rust whose Cargo this tool can use.
+const OLDEST_RUST: u64 = 70;
+
 pub struct Workspace {
     pub metadata: Metadata,
     pub tables: Tables,
@@ -33,13 +36,11 @@ impl Workspace {
         let file = path::absolute(manifest.unwrap_or("Cargo.toml".as_ref()))?;
         let folder = folder_of(&file);
         ensure!(folder.is_dir(), "there is no folder {}", shown(&folder));
-        let toolchain = Toolchain::of(&folder)?.at_least(70, "this tool")?;
-        let mut cargo = toolchain.cargo("metadata", &folder);
-        cargo.args(manifest.iter().flat_map(|_| ["--manifest-path".as_ref(), file.as_path()]));
-        let json = stdout_of(cargo.args(["--format-version=1", "--no-deps"]))?;
-        let metadata = MetadataCommand::parse(json)?;
+        let toolchain = Toolchain::of(&folder)?.at_least(OLDEST_RUST, "this tool")?;
+        let metadata = members(&toolchain, &folder, manifest.and(Some(&file)))?;
         metadata.packages.iter().for_each(warn_of_stray_tables);
-        Ok(Self { tables: Tables::new(&metadata.workspace_metadata)?, metadata, toolchain, folder })
+        let tables = Tables::new(&metadata.workspace_metadata)?;
+        Ok(Self { metadata, tables, toolchain, folder })
     }
 
     /// Binaries of one name overwrite each other in Cargo's folder. No other run of this tool
@@ -137,6 +138,16 @@ impl<'a> Problem<'a> {
         let is_own = |folder: &PathBuf| folder.is_dir() && self.package.name != *name;
         choices.into_iter().find(is_own).unwrap_or_else(|| all.join(&self.name))
     }
+}
+
+/// Asks Cargo for the workspace's own packages. With no `manifest`, it searches from `folder` up.
+fn members(toolchain: &Toolchain, folder: &Path, manifest: Option<&Path>) -> Result<Metadata> {
+    let mut cargo = toolchain.cargo("metadata", folder);
+    cargo.args(["--format-version=1", "--no-deps"]);
+    if let Some(manifest) = manifest {
+        cargo.arg("--manifest-path").arg(manifest);
+    }
+    Ok(MetadataCommand::parse(stdout_of(&mut cargo)?)?)
 }
 
 /// Chooses `package` on Cargo's command line. Before 1.77, an id has spaces and is not taken there.

@@ -60,7 +60,7 @@ impl Program<'_> {
         let mut usage = format!("usage: {} < input.txt\n\n{}", self.name, self.help);
         usage.extend(modes.iter().map(|it| format!("\n\nWith {}, {}.", it.flag, it.effect)));
         if argument == "--help" || argument == "-h" {
-            return self.with_output(|output| Ok(output.line(&usage)?));
+            return self.with_output(|output| Ok(writeln!(output, "{usage}")?));
         }
         say(self.name, &format!("unknown argument {argument:?}\n{usage}"));
         WRONG_ARGUMENT.into()

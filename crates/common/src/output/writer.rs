@@ -149,8 +149,6 @@ impl<W: Write> Write for Writer<W> {
     }
 }
 
-// It only flushes, so it does not matter that edition 2024 drops some values earlier.
-#[allow(unknown_lints, tail_expr_drop_order)]
 impl<W: Write> Drop for Writer<W> {
     fn drop(&mut self) {
         let _ = self.drain();

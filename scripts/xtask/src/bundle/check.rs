@@ -41,10 +41,7 @@ pub fn build(plain: &Text, program: &Program, notes: Vec<String>) -> Result<Bund
 /// Only a success counts, because the optimiser can remove a call that does not link.
 fn compile(text: &Text, Program { rustc, purpose, .. }: &Program) -> Result<Compilation> {
     if *purpose != Purpose::Run {
-        let asserts = rustc.cfgs.iter().any(|cfg| cfg.to_string() == "debug_assertions");
-        let mut plain = rustc.clone();
-        plain.judge.flags.extend(["-Copt-level=0".into(), format!("-Cdebug-assertions={asserts}")]);
-        let compilation = plain.build(text.as_bytes(), SOURCE_FILE)?;
+        let compilation = rustc.unoptimised().build(text.as_bytes(), SOURCE_FILE)?;
         if compilation.succeeded {
             return Ok(compilation);
         }

@@ -1,31 +1,46 @@
 //! Replaces the macros that read files or the environment with what they read.
 
-use super::{cfg::split, krate::Crate};
-use crate::source::tokens::{invocation, Place, Token};
-use crate::source::{files, Edits, Text};
-use crate::workspace::folder_of;
-use anyhow::{bail, Context, Error, Result};
+use super::{cfg::split, krate::Crate, sites::Sites};
+use crate::source::tokens::{invocation, is_among, Place, Token};
+use crate::source::{files, Edits};
+use anyhow::{bail, ensure, Context, Error, Result};
+use itertools::Itertools;
 use proc_macro2::Literal;
 use std::path::Path;
 
 /// Starts the message of each `compile_error!` that [`embed`] writes.
 pub const NOT_EMBEDDED: &str = "not embedded: ";
+const EMBEDDED: &str = "env include include_bytes include_str option_env";
 
 /// What cannot be embedded becomes a `compile_error!`, which matters only if it is ever expanded.
-pub fn embed(text: &Text, places: &[Place], krate: &Crate, edits: &mut Edits) {
+pub fn embed(index: usize, sites: Sites, crates: &[Crate], edits: &mut Edits) {
+    let places = &sites.places[index];
     let definitions = places.iter().filter(|place| place.starts("macro_rules ! _"));
     let own_macros: Vec<&str> = definitions.map(|place| place.rest[2].text).collect();
     for place in places.iter().filter(|place| place.argument_of != Some("stringify")) {
         let Some((name, arguments)) = invocation(place.rest) else { continue };
         let Some(start) = start_of_std_macro(place) else { continue };
-        if own_macros.contains(&name) && start == place.range.start {
+        if !is_among(name, EMBEDDED) || own_macros.contains(&name) && start == place.range.start {
             continue;
         }
-        let file = &text.origin(start).file.path;
-        let Some(value) = expand(name, &arguments.inner, file, krate).transpose() else { continue };
+        let at_each_site = sites
+            .of(index, place)
+            .into_iter()
+            .map(|site| expand(name, &arguments.inner, &site.folder, &crates[site.krate]));
+        let value = at_each_site.try_collect().and_then(|values| the_only_one(values, name));
+        let Some(value) = value.transpose() else { continue };
         let refusal = |it: Error| format!("compile_error!({:?})", format!("{NOT_EMBEDDED}{it:#}"));
         edits.replace(start..arguments.range.end, value.unwrap_or_else(refusal));
     }
+}
+
+fn the_only_one(mut values: Vec<Option<String>>, name: &str) -> Result<Option<String>> {
+    ensure!(
+        values.iter().all_equal(),
+        "this `{name}!` has a different value in each place where its macro is invoked; \
+         write it in those places, and pass it as an argument"
+    );
+    Ok(values.pop().flatten())
 }
 
 /// Where `call` starts, with any `::std::` or the like. `None` if it has another path.
@@ -35,12 +50,12 @@ pub fn start_of_std_macro(call: &Place) -> Option<usize> {
     Some(call.before[call.before.len() - path.split(' ').count()].range.start)
 }
 
-fn expand(name: &str, arguments: &[Token], file: &Path, krate: &Crate) -> Result<Option<String>> {
+fn expand(name: &str, arguments: &[Token], folder: &Path, krate: &Crate) -> Result<Option<String>> {
     let argument = || fixed_string(arguments, krate).with_context(|| format!("in `{name}!`"));
-    let bytes = || files::read(&folder_of(file).join(argument()?));
+    let bytes = || files::read(&folder.join(argument()?));
     Ok(Some(match name {
-        // Those that could be read are already gone.
-        "include" => return bytes().map(|_| None),
+        // Loading has taken all others.
+        "include" => bytes().and_then(|_| bail!("an exported macro cannot use `include!`"))?,
         "include_str" => Literal::string(&String::from_utf8(bytes()?)?).to_string(),
         "include_bytes" => Literal::byte_string(&bytes()?).to_string(),
         "env" => Literal::string(&variable(&argument()?, krate)?).to_string(),

@@ -10,21 +10,30 @@ use std::iter::successors;
 
 const SHOWN_ERRORS: usize = 5;
 
+/// The program expands a macro that reads a file or a variable which the bundle cannot hold.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct NotEmbedded(String);
+
 pub fn failure(compilation: &Compilation, text: &Text, program: &Program) -> Error {
+    failure_of(&Vec::from_iter(compilation.errors()), text, program)
+}
+
+pub fn failure_of(errors: &[&Diagnostic], text: &Text, program: &Program) -> Error {
     let Program { crates, rustc, .. } = program;
     // These causes explain the compiler's other errors.
     let cause =
         |it| not_embedded(it, text, program).or_else(|| procedural_macro(it, text, program));
-    if let Some(refusal) = compilation.errors().find_map(cause) {
+    if let Some(refusal) = errors.iter().copied().find_map(cause) {
         return refusal;
     }
-    let first = compilation.errors().flat_map(primary_ranges).next();
+    let first = errors.iter().copied().flat_map(primary_ranges).next();
     let krate = &crates[first.map_or(0, |range| text.crate_at(range.start))];
     let mut message = "it does not compile".to_owned();
     if krate.target.edition != rustc.edition {
         message += &format!(" ({})", edition_gap(krate, rustc));
     }
-    message.extend([listed(compilation, text)].into_iter().chain(stand_in_hint(rustc)));
+    message.extend([listed(errors, text)].into_iter().chain(stand_in_hint(rustc)));
     // A download compiles under Cargo, so an error in it is the tool's failure and not the user's.
     match krate.is_own() {
         true => Error::new(DoesNotCompile(message)).context(krate.culprit()),
@@ -33,10 +42,10 @@ pub fn failure(compilation: &Compilation, text: &Text, program: &Program) -> Err
 }
 
 /// The first errors, each after a blank line.
-pub fn listed(compilation: &Compilation, text: &Text) -> String {
-    let shown = compilation.errors().take(SHOWN_ERRORS);
+pub fn listed(errors: &[&Diagnostic], text: &Text) -> String {
+    let shown = errors.iter().take(SHOWN_ERRORS);
     let list: String = shown.map(|it| format!("\n\n{}", render(it, text).trim_end())).collect();
-    match compilation.errors().skip(SHOWN_ERRORS).count() {
+    match errors.len().saturating_sub(SHOWN_ERRORS) {
         0 => list,
         more => format!("{list}\n\nand {more} more errors"),
     }
@@ -58,7 +67,8 @@ pub fn stand_in_hint(rustc: &Rustc) -> Option<String> {
 fn not_embedded(error: &Diagnostic, text: &Text, program: &Program) -> Option<Error> {
     let origin = text.origin(primary_ranges(error).next()?.start);
     let reason = error.message.strip_prefix(NOT_EMBEDDED)?;
-    Some(program.crates[origin.file.krate].refusal(format!("{origin}: {reason}")))
+    let error = Error::new(NotEmbedded(format!("{origin}: {reason}")));
+    Some(error.context(program.crates[origin.file.krate].culprit()))
 }
 
 /// The refusal, if `error` comes from using the stand-in for a procedural macro.

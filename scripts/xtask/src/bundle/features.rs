@@ -7,7 +7,6 @@ use crate::rustc::{english::is_about_cfg, primary_ranges, Compilation};
 use crate::source::tokens::{extent, invocation, starts_with, Place, Token};
 use crate::source::{Edits, Text};
 use anyhow::Result;
-use cargo_platform::Cfg;
 use std::collections::BTreeSet;
 
 /// `places` are those of `text`, which is one crate.
@@ -22,7 +21,7 @@ pub fn evaluate(text: &Text, places: &[Place], all: &[Crate], callers: &Callers)
             let Some(cfg) = atom(tokens) else { continue };
             let callers = callers.of(index, place);
             let (on, off): (Vec<_>, Vec<_>) =
-                callers.iter().map(|&at| &all[at]).partition(|it| it.cfgs.contains(&cfg));
+                callers.iter().map(|&at| &all[at]).partition(|it| it.cfgs().contains(&cfg));
             if let ([on, ..], [off, ..]) = (&on[..], &off[..]) {
                 return Err(all[index].refusal(format!(
                     "{}: `{cfg}` holds where `{on}` invokes this macro, and not where `{off}` does. \
@@ -42,14 +41,9 @@ pub fn evaluate(text: &Text, places: &[Place], all: &[Crate], callers: &Callers)
 /// Fails where the compiler has evaluated a condition that only Cargo would have set.
 pub fn refuse_open(compilation: &Compilation, text: &Text, crates: &[Crate]) -> Result<()> {
     for lint in compilation.named("unexpected_cfgs") {
-        let is_about = |word: &str| is_about_cfg(lint, word);
-        let is_meant = |cfg: &&Cfg| match cfg {
-            Cfg::Name(key) => is_about(key.as_str()),
-            Cfg::KeyPair(key, value) => is_about(key.as_str()) || is_about(value),
-        };
         for origin in primary_ranges(lint).map(|range| text.origin(range.start)) {
             let krate = &crates[origin.file.krate];
-            if let Some(cfg) = krate.cfgs.iter().find(is_meant) {
+            if let Some(cfg) = krate.cfgs().iter().find(|cfg| is_about_cfg(lint, cfg)) {
                 return Err(krate.refusal(format!(
                     "{origin}: a macro takes a condition or the name of a feature as an argument, \
                      and only Cargo can evaluate `{cfg}`; write the `#[cfg]` out in full"

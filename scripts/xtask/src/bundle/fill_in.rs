@@ -1,6 +1,6 @@
 //! Writes into the code what only Cargo knows: features, embedded files and allowed lints.
 
-use super::{callers::Callers, embed, features, krate::Crate, lints};
+use super::{callers::Callers, embed, features, krate::Crate, lints, sites::Sites};
 use crate::source::{tokens, Text};
 use anyhow::Result;
 
@@ -10,10 +10,10 @@ pub fn fill_in(texts: &mut [Text], crates: &[Crate]) -> Result<Callers> {
     let places = Vec::from_iter(trees.iter().map(|tree| tokens::places(tree)));
     let callers = Callers::new(&places);
     let mut all_edits = Vec::new();
-    for (index, (text, places)) in texts.iter().zip(&places).enumerate() {
-        let mut edits = features::evaluate(text, places, crates, &callers)?;
+    for (index, (text, own_places)) in texts.iter().zip(&places).enumerate() {
+        let mut edits = features::evaluate(text, own_places, crates, &callers)?;
         edits.insert(0, lints::allow_attribute(&crates[index])?);
-        embed::embed(text, places, &crates[index], &mut edits);
+        embed::embed(index, Sites { texts, places: &places }, crates, &mut edits);
         all_edits.push(edits);
     }
     texts.iter_mut().zip(all_edits).for_each(|(text, edits)| text.apply(edits));

@@ -31,7 +31,7 @@ impl Bundle {
         let mut rustc = Rustc::new(toolchain, judge.clone())?.in_edition(*edition);
         supplied::add_crates(&mut rustc, &self.supplied, workspace)?;
         self.compilation = rustc.build(self.text.as_bytes(), SOURCE_FILE)?;
-        let errors = failure::listed(&self.compilation, &self.text);
+        let errors = failure::listed(&Vec::from_iter(self.compilation.errors()), &self.text);
         ensure!(errors.is_empty(), DoesNotCompile(problem + &errors));
         Ok(())
     }

@@ -1,10 +1,9 @@
 //! One crate of a bundle. Stages refer to crates by index: 0 is the binary.
 
 use crate::settings::SuppliedCrate;
-use anyhow::{Error, Result};
+use anyhow::Error;
 use cargo_metadata::{Package, Target};
-use cargo_platform::Cfg;
-use itertools::Itertools;
+use cargo_platform::{Cfg, Ident};
 use std::{collections::BTreeMap, collections::BTreeSet, fmt, path::PathBuf};
 
 #[derive(Clone)]
@@ -14,9 +13,8 @@ pub struct Crate {
     /// Whether it is in the problem's own package.
     pub is_home: bool,
     pub features: BTreeSet<String>,
-    /// Its features, and what its build script sets.
-    pub cfgs: Vec<Cfg>,
-    /// The environment variables that its build script sets.
+    /// The conditions and the environment variables that its build script sets.
+    pub script_cfgs: Vec<Cfg>,
     pub script_variables: Vec<String>,
     /// The index of each crate that it uses, by the name it uses.
     pub externs: BTreeMap<String, usize>,
@@ -57,22 +55,28 @@ impl Crate {
         self.package.manifest_path.with_file_name("").into()
     }
 
+    /// The conditions that Cargo sets for it.
+    pub fn cfgs(&self) -> Vec<Cfg> {
+        let key = Ident { name: "feature".to_owned(), raw: false };
+        let features = self.features.iter().map(|it| Cfg::KeyPair(key.clone(), it.clone()));
+        features.chain(self.script_cfgs.clone()).collect()
+    }
+
     /// `features` are separated by commas.
-    pub fn new(package: &Package, target: &Target, features: &str) -> Result<Self> {
-        let features = features.split_terminator(',');
-        Ok(Self {
+    pub fn new(package: &Package, target: &Target, features: &str) -> Self {
+        Self {
             is_home: false,
             package: package.clone(),
             target: target.clone(),
-            features: features.clone().map(String::from).collect(),
-            cfgs: features.map(|it| format!("feature = {it:?}").parse()).try_collect()?,
+            features: features.split_terminator(',').map(String::from).collect(),
+            script_cfgs: Vec::new(),
             script_variables: Vec::new(),
             externs: BTreeMap::new(),
             supplied: BTreeMap::new(),
             id: 0,
             user: None,
             procedural_macros: Vec::new(),
-        })
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Turns a binary crate and its dependencies into one file.
 //!
 //! [`attempt`] calls the stages in order. If it meets a [`Setback`], `retry` changes one choice, and
-//! the next attempt starts from the top.
+//! the next attempt starts from the top. The stages from `prune` to `confirm` are called by `shrink`.
 //!
 //! No stage prints a syntax tree. They all edit a `Text`, which remembers where each byte was
 //! written. That is how errors and panics are traced back to the user's files.
@@ -13,14 +13,16 @@
 //! | `fill_in` | Writes in what only Cargo knows: features, `include_str!`, `env!` and `[lints]` |
 //! | `edition` | Chooses the edition, and applies rustc's own fixes to older crates |
 //! | `link` | Makes each library a module, and repairs the name clashes that this causes |
-//! | `prune` | Removes what is certainly not needed |
+//! | `prune` | Removes what does not seem to be needed |
 //! | `layout` | Adds the header and the licence notices, and makes the bundle fit the limit |
 //! | `check` | Compiles the bundle as the judge does |
+//! | `confirm` | Compares its generated code with that of the unpruned program |
 //! | `system` | Warns of code that the judge's operating system may not have |
 //! | `save` | Writes the file |
 
 // The stages.
 mod check;
+mod confirm;
 mod edition;
 mod fill_in;
 mod gather;
@@ -29,6 +31,7 @@ mod link;
 mod load;
 mod prune;
 mod save;
+mod shrink;
 mod system;
 // What the stages use.
 mod callers;
@@ -41,21 +44,22 @@ mod krate;
 mod lints;
 mod program;
 mod retry;
+mod sites;
 
 use crate::rustc::Rustc;
 use crate::settings::Judge;
 use crate::workspace::{Problem, Workspace};
 use crate::{print, toolchain::together, toolchain::RUST_2024};
-use anyhow::{Error, Result};
+use anyhow::Result;
 use cargo_metadata::Edition;
 pub use finished::Bundle;
 use gather::{resolve, Gatherer};
 pub use layout::header::edition_in;
 use program::Program;
 pub use program::Purpose;
-use prune::Pruned;
 use retry::{Plan, Setback};
 pub use save::check_destination;
+use shrink::Linked;
 use std::{collections::BTreeMap, path::PathBuf, process::ExitCode};
 
 #[derive(clap::Args)]
@@ -92,11 +96,11 @@ pub fn bundle(problem: &Problem, judge: Judge, purpose: Purpose) -> Result<Bundl
     let _progress = print::progress(&problem.name).with_message("bundling");
     let (all, rustc) = together(|| resolve(problem, &target), || Rustc::new(toolchain, judge));
     let (rustc, all) = (rustc?, all?);
-    let mut plan = Plan::new(Gatherer::new(problem, &rustc, all));
+    let (mut gatherer, mut plan) = (Gatherer::new(problem, &rustc, all), Plan::default());
     let mut bundle = loop {
-        match attempt(&mut plan, purpose) {
+        match attempt(problem, &mut gatherer, &plan, purpose) {
             Ok(bundle) => break bundle,
-            Err(setback) => plan.revise(setback)?,
+            Err(setback) => plan.revise(setback, &gatherer)?,
         }
     };
     if pinned.minor < RUST_2024 && bundle.rustc.edition < Edition::E2024 {
@@ -105,37 +109,29 @@ pub fn bundle(problem: &Problem, judge: Judge, purpose: Purpose) -> Result<Bundl
     Ok(bundle)
 }
 
-fn attempt(plan: &mut Plan, purpose: Purpose) -> Result<Bundle, Setback> {
-    let Gatherer { problem, rustc, .. } = plan.gatherer;
-    let (crates, mut texts) = plan.gatherer.gather()?;
-    let (supplied, waiting, rustc) = (Vec::new(), BTreeMap::new(), rustc.clone());
+fn attempt(
+    problem: &Problem,
+    gatherer: &mut Gatherer,
+    plan: &Plan,
+    purpose: Purpose,
+) -> Result<Bundle, Setback> {
+    let (crates, mut texts) = gatherer.gather(plan.choice_of_crates())?;
+    let (best, older) = edition::choices(crates.iter(), &gatherer.rustc.judge);
+    let edition = if plan.edition_error.is_some() { older.unwrap_or(best) } else { best };
+    let (supplied, waiting, rustc) =
+        (Vec::new(), BTreeMap::new(), gatherer.rustc.in_edition(edition));
     let mut program = Program { problem, crates: &crates, supplied, waiting, rustc, purpose };
     program.build_other_crates()?;
+
     let callers = fill_in::fill_in(&mut texts, &crates)?;
-
-    let (best, older) = edition::choices(&crates, &program.rustc.judge);
-    let last = program.in_edition(plan.edition(best, older));
-    let early = last.in_edition(edition::for_linking(&last));
-    let hazards = edition::migrate(&mut texts, &early)?;
-
-    let (text, names) = link::link(&texts, &crates, &callers)?;
-    let Pruned { text: pruned, is_complete } = prune::prune(text, &names, &early, plan.is_careful)?;
-    last.ensure_nothing_waits(&pruned)?;
-    let is_broken = || early.rustc.probe(&pruned, &[]).is_ok_and(|run| !run.succeeded);
-    let setback = |error: Error| match !plan.is_careful && is_broken() {
-        true => Setback::PrunedTooMuch,
-        false => Setback::Failed(error),
-    };
-    let mut text = link::put_binary_first(&pruned, &names, &crates)?;
-    edition::finish(&mut text, hazards, &early, &last).map_err(setback)?;
-    let mut bundle = layout::fit(&text, &last).map_err(setback)?;
+    let mut hazards = edition::migrate(&mut texts, &program)?;
+    let (mut whole, names) = link::link(&texts, &crates, &callers)?;
+    edition::migrate_macros(&mut whole, &names, &program, &mut hazards)?;
+    let mut bundle = Linked { whole, names, hazards, program: &program }.shrink()?;
 
     let first_try =
         plan.edition_error.iter().map(|it| format!("note: edition {best} was tried first: {it:#}"));
-    bundle.notes.splice(0..0, first_try.chain(edition::notes(&last)));
-    if !is_complete {
-        bundle.notes.push("note: pruning stopped early, so some unused code is left".to_owned());
-    }
-    bundle.notes.extend(system::warnings(&bundle.text, &last)?);
+    bundle.notes.splice(0..0, first_try.chain(edition::notes(&program)));
+    bundle.notes.extend(system::warnings(&bundle.text, &program)?);
     Ok(bundle)
 }

@@ -49,6 +49,11 @@ impl Program<'_> {
         needed.is_empty().then_some(()).ok_or(Setback::Needs(needed))
     }
 
+    /// Whether `krate` is written in an older edition than the bundle's.
+    pub fn is_moved(&self, krate: &Crate) -> bool {
+        krate.target.edition < self.rustc.edition
+    }
+
     pub fn in_edition(&self, edition: Edition) -> Self {
         Self { rustc: self.rustc.in_edition(edition), ..self.clone() }
     }

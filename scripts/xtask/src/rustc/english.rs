@@ -5,17 +5,7 @@
 
 use super::diagnostic::code;
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
-use std::collections::BTreeSet;
-
-/// What a `deprecated` warning calls the item that is used.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Used<'a> {
-    /// With the last segment of its path.
-    Module(&'a str),
-    /// A type alias, or anything else that might stand for a different type.
-    MaybeAlias,
-    Other,
-}
+use cargo_platform::Cfg;
 
 /// The attribute that makes rustc warn of every use of an item, and name `number` each time.
 pub fn mark(number: usize) -> String {
@@ -27,16 +17,10 @@ pub fn marked_number(warning: &Diagnostic) -> Option<usize> {
     warning.message.rsplit_once("@node")?.1.split_once('@')?.0.parse().ok()
 }
 
-pub fn used_item(warning: &Diagnostic) -> Used<'_> {
-    const NO_ALIASES: &str = "associated constant,associated function,constant,enum,field,\
-        function,macro,method,static,struct,trait,tuple struct,tuple variant,union,\
-        unit struct,unit variant,variant";
-    let rest = warning.message.strip_prefix("use of deprecated ");
-    match rest.and_then(|it| it.split(" `").next()).zip(first_quoted(warning)) {
-        Some(("module", path)) => Used::Module(path.rsplit("::").next().unwrap_or(path)),
-        Some((kind, _)) if NO_ALIASES.split(',').any(|it| it == kind) => Used::Other,
-        _ => Used::MaybeAlias,
-    }
+/// The last segment of the path that a `deprecated` warning is about, if that is a module.
+pub fn used_module(warning: &Diagnostic) -> Option<&str> {
+    let path = warning.message.strip_prefix("use of deprecated module `")?.split('`').next()?;
+    path.rsplit("::").next()
 }
 
 /// The same lint also reports an unused `#[macro_use]`, which is not a whole import.
@@ -49,10 +33,16 @@ pub fn ambiguous_name(diagnostic: &Diagnostic) -> Option<&str> {
     first_quoted(diagnostic).filter(|_| diagnostic.message.ends_with("is ambiguous"))
 }
 
-/// Whether an `unexpected_cfgs` warning is about this name or value.
-pub fn is_about_cfg(warning: &Diagnostic, name: &str) -> bool {
-    code(warning) == "unexpected_cfgs"
-        && warning.message.rsplit('`').nth(1).is_none_or(|quoted| quoted == name)
+/// Whether an `unexpected_cfgs` warning is about this condition.
+pub fn is_about_cfg(warning: &Diagnostic, cfg: &Cfg) -> bool {
+    let quoted = warning.message.rsplit('`').nth(1);
+    let is_about_a_name = warning.message.contains("condition name");
+    let is_about_a_value = warning.message.contains("condition value");
+    match cfg {
+        Cfg::Name(name) | Cfg::KeyPair(name, _) if is_about_a_name => quoted == Some(name.as_str()),
+        Cfg::KeyPair(_, value) if is_about_a_value => quoted == Some(value),
+        _ => !is_about_a_value,
+    }
 }
 
 /// Whether it is an error in the code. Others count the errors, or are about flags or the system.
@@ -73,15 +63,6 @@ pub fn is_private_macro(error: &Diagnostic) -> bool {
     code(error) == "E0603" && error.message.starts_with("macro")
 }
 
-/// How many values of a warning on drop order have no note that names their destructor.
-pub fn opaque_values(lint: &Diagnostic) -> usize {
-    let notes = lint.children.iter().filter(|note| !note.spans.is_empty());
-    let explained = BTreeSet::from_iter(notes.map(first_quoted));
-    // One place is where they are dropped.
-    let places = BTreeSet::from_iter(lint.spans.iter().map(|span| span.byte_start));
-    places.len().saturating_sub(1 + explained.len())
-}
-
 /// The first name that a message quotes.
 pub fn first_quoted(diagnostic: &Diagnostic) -> Option<&str> {
     diagnostic.message.split('`').nth(1)
@@ -91,14 +72,10 @@ pub fn first_quoted(diagnostic: &Diagnostic) -> Option<&str> {
 mod tests {
     use super::*;
     use crate::rustc::{forcing, Compilation, Rustc};
-    use crate::{settings::Tables, toolchain::Toolchain};
 
     fn compile(source: &str, lint: &str) -> Compilation {
-        let mut judge = Tables::new(&serde_json::Value::Null).unwrap().judge(None).unwrap().clone();
         let flags = [forcing([lint]), vec!["--check-cfg=cfg(feature,values())".into()]].concat();
-        let toolchain = Toolchain::of(".".as_ref()).unwrap();
-        judge.target.clone_from(&toolchain.host);
-        Rustc::new(toolchain, judge).unwrap().probe(source, &flags).unwrap()
+        Rustc::for_tests().probe(source, &flags).unwrap()
     }
 
     #[test]
@@ -109,10 +86,10 @@ mod tests {
              use m::*; impl T for A {{}} fn main() {{ let _: Option<S> = None; }}"
         );
         let compilation = compile(&source, "deprecated");
-        let uses = compilation.named("deprecated").map(|it| (marked_number(it), used_item(it)));
+        let uses = compilation.named("deprecated").map(|it| (marked_number(it), used_module(it)));
         let mut uses = Vec::from_iter(uses);
         uses.sort_by_key(|&(number, _)| number);
-        let kinds = [Used::Module("m"), Used::MaybeAlias, Used::Other, Used::Other];
+        let kinds = [Some("m"), None, None, None];
         assert_eq!(uses, Vec::from_iter((1..).map(Some).zip(kinds)));
 
         let source = "#[macro_use] extern crate core; use std::{fs, io}; fn main() {}";
@@ -130,8 +107,11 @@ mod tests {
 
         let source = "fn main() { cfg!(probed); cfg!(feature = \"big\"); }";
         let lints = compile(source, "unexpected_cfgs").diagnostics;
-        for (name, count) in [("probed", 1), ("big", 1), ("feature", 0)] {
-            assert_eq!(lints.iter().filter(|lint| is_about_cfg(lint, name)).count(), count);
+        let conditions = ["probed", "feature = \"big\"", "big", "feature = \"probed\""];
+        for (cfg, count) in conditions.map(|it| it.parse().unwrap()).iter().zip([1, 1, 0, 0]) {
+            let about =
+                lints.iter().filter(|it| code(it) == "unexpected_cfgs" && is_about_cfg(it, cfg));
+            assert_eq!(about.count(), count);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The compiler, called as a judge calls it.
 
+pub mod code;
 mod compilation;
 mod diagnostic;
 pub mod english;
@@ -10,6 +11,7 @@ use crate::{scratch, settings::Judge};
 use anyhow::{ensure, Result};
 use cargo_metadata::Edition;
 use cargo_platform::Cfg;
+use code::Code;
 pub use compilation::{Compilation, DoesNotCompile};
 pub use diagnostic::{code, primary_ranges, trail, SOURCE_FILE};
 use std::collections::{BTreeMap, BTreeSet};
@@ -33,6 +35,12 @@ pub struct Rustc {
     pub target: String,
     /// What `#[cfg]` sees there.
     pub cfgs: Vec<Cfg>,
+}
+
+/// A compilation, and its code if it succeeded and that can be read.
+pub struct Generated {
+    pub compilation: Compilation,
+    pub code: Option<Code>,
 }
 
 impl Rustc {
@@ -79,6 +87,32 @@ impl Rustc {
         Self { edition, ..self.clone() }
     }
 
+    /// The same compiler with none of the judge's flags or crates, for what has to run here.
+    pub fn for_this_machine(&self, edition: Edition) -> Self {
+        let mut plain = self.in_edition(edition);
+        plain.target.clone_from(&self.toolchain.host);
+        plain.judge.flags.clear();
+        plain.libraries.clear();
+        plain
+    }
+
+    /// The same compiler with the optimiser off. The program is the same, assertions included.
+    pub fn unoptimised(&self) -> Self {
+        let asserts = self.cfgs.iter().any(|cfg| cfg.to_string() == "debug_assertions");
+        let mut plain = self.clone();
+        plain.judge.flags.extend(["-Copt-level=0".into(), format!("-Cdebug-assertions={asserts}")]);
+        plain
+    }
+
+    #[cfg(test)]
+    pub fn for_tests() -> Self {
+        let tables = crate::settings::Tables::new(&serde_json::Value::Null).unwrap();
+        let (mut judge, toolchain) =
+            (tables.judge(None).unwrap().clone(), Toolchain::of(".".as_ref()).unwrap());
+        judge.target.clone_from(&toolchain.host);
+        Self::new(toolchain, judge).unwrap()
+    }
+
     /// Whether this machine's operating system stands in for the judge's.
     pub fn stands_in(&self) -> bool {
         self.target != self.judge.target
@@ -106,6 +140,27 @@ impl Rustc {
         let quiet = ["--cap-lints=allow", "--emit=metadata", "--json=diagnostic-short"];
         let flags = flags.iter().map(String::as_str).chain(quiet).chain([SOURCE_FILE]);
         self.compile(source.as_ref(), &Vec::from_iter(flags))
+    }
+
+    /// As [`Self::probe`], but it goes on to generate the code, and stops before LLVM works on that.
+    pub fn generate(&self, source: &str, flags: &[String]) -> Result<Generated> {
+        let name = format!("--crate-name={}", code::CRATE);
+        let own = [
+            "--cap-lints=allow",
+            "--json=diagnostic-short",
+            "--emit=llvm-ir=Main.ll",
+            "-Cno-prepopulate-passes",
+            "-Ccodegen-units=1",
+            "-Clto=off",
+            "-Cdebuginfo=0",
+            code::FULL_NAMES,
+            &name,
+        ];
+        let flags = own.into_iter().chain(flags.iter().map(String::as_str)).chain([SOURCE_FILE]);
+        let compilation = self.unoptimised().compile(source.as_ref(), &Vec::from_iter(flags))?;
+        let text = fs::read_to_string(compilation.folder.path().join("Main.ll")).ok();
+        let code = text.filter(|_| compilation.succeeded).and_then(|text| Code::parse(&text));
+        Ok(Generated { compilation, code })
     }
 
     /// Writes `source` to [`SOURCE_FILE`] in a new folder, and runs the compiler there.

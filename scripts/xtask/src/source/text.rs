@@ -38,7 +38,14 @@ struct Piece {
 
 /// Changes to one text, by its offsets before any of them.
 #[derive(Default)]
-pub struct Edits(Vec<(Range<usize>, Text)>);
+pub struct Edits(Vec<(Range<usize>, Replacement)>);
+
+enum Replacement {
+    /// The tool's own text, which takes the origin of what it replaces.
+    Written(String),
+    /// Text that keeps its own origins.
+    Moved(Text),
+}
 
 impl Text {
     /// Like the compiler, skips a byte-order mark and a shebang, and reads CRLF as LF.
@@ -128,16 +135,19 @@ impl Text {
         for (range, new) in edits {
             if range.start >= done {
                 edited.copy(self, done..range.start);
-                match new.pieces.is_empty() {
-                    true => edited.push(&Self::at(self.origin(range.start), new.string)),
-                    false => edited.push(&new),
-                }
+                edited.push(&match new {
+                    Replacement::Written(string) => Self::at(self.origin(range.start), string),
+                    Replacement::Moved(text) => text,
+                });
             }
             done = done.max(range.end);
         }
         edited.copy(self, done..self.len());
-        // Even an empty text has an origin.
-        Some(edited).filter(|it| !it.is_empty()).unwrap_or_else(|| self.part(0..0))
+        if edited.is_empty() {
+            // Even an empty text has an origin.
+            return Self::at(self.origin(0), String::new());
+        }
+        edited
     }
 
     fn copy(&mut self, from: &Self, range: Range<usize>) {
@@ -172,11 +182,11 @@ impl Deref for Text {
 
 impl Edits {
     pub fn splice(&mut self, range: Range<usize>, new: Text) {
-        self.0.push((range, new));
+        self.0.push((range, Replacement::Moved(new)));
     }
 
     pub fn replace(&mut self, range: Range<usize>, new: impl Into<String>) {
-        self.splice(range, Text { string: new.into(), pieces: Vec::new() });
+        self.0.push((range, Replacement::Written(new.into())));
     }
 
     pub fn insert(&mut self, offset: usize, new: impl Into<String>) {

@@ -238,6 +238,12 @@ impl<'a> Place<'a> {
         self.is("extern") && self.rest.iter().take(3).any(Token::is_block)
     }
 
+    /// The body of the function whose `fn` this is.
+    pub fn function_body(&self) -> Option<&'a Token<'a>> {
+        (self.starts("fn _") && self.rest[1].is_name()).then_some(())?;
+        self.rest.iter().find(|it| it.is_block() || it.is(";")).filter(|end| end.is_block())
+    }
+
     pub fn is_in_macro(&self) -> bool {
         self.definition.is_some() || self.argument_of.is_some()
     }

@@ -1,14 +1,14 @@
 //! Has a function called when the process ends, also by `process::exit` in any thread.
 
 #[cfg(not(windows))]
-mod unix;
+mod on_unix;
 #[cfg(windows)]
-mod windows;
+mod on_windows;
 
 #[cfg(not(windows))]
-pub use unix::{on_exit, stdout_with_no_lock};
+pub use on_unix::{on_exit, stdout_with_no_lock};
 #[cfg(windows)]
-pub use windows::{on_exit, stdout_with_no_lock};
+pub use on_windows::{on_exit, stdout_with_no_lock};
 
 /// Ends at once a process that is ending already. Only this can still change its exit code.
 pub fn change_code(code: u8) -> ! {

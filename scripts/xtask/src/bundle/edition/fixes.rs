@@ -1,7 +1,8 @@
 //! Applies the fixes that come with the lints.
 
-use super::hazards::Hazard;
+use super::hazards::Hazards;
 use super::lints::{IF_LET, PATTERN};
+use crate::bundle::program::Program;
 use crate::rustc::{code, primary_ranges, SOURCE_FILE};
 use crate::source::tokens::{self, ends_with, extent, starts_with, Place};
 use crate::source::{Edits, Text};
@@ -13,13 +14,18 @@ use std::collections::BTreeSet;
 type Fix = BTreeSet<(usize, usize, String)>;
 
 /// Returns false if some fixes overlapped others, and have to be asked for again.
-pub fn fix(text: &mut Text, lints: &[Diagnostic], hazards: &mut Vec<Hazard>) -> Result<bool> {
+pub fn fix(
+    text: &mut Text,
+    lints: &[Diagnostic],
+    program: &Program,
+    hazards: &mut Hazards,
+) -> Result<bool> {
     let tokens = tokens::parse(text)?;
     let all = tokens::places(&tokens);
     let (mut accepted, mut is_complete) = (Fix::new(), true);
     for lint in lints {
         let Some(fix) = suggested(lint).or_else(|| as_match(lint, &all, text)) else {
-            hazards.extend(Hazard::new(lint, text, &all));
+            hazards.add_lint(lint, text, program);
             continue;
         };
         // The accepted parts do not overlap, so only the last one before `end` can reach `start`.

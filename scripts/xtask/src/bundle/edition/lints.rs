@@ -17,6 +17,7 @@ const SYNTAX: &[(Edition, &str)] = &[
 ];
 
 /// Lints on code that compiles on both sides of an edition but means two things, and what to write.
+/// The one on the order of drops is missing: `verify` looks at the generated code instead.
 const MEANING: &[(Edition, &str, &str)] = &[
     (E2021, "array_into_iter", "call `.iter()` or `IntoIterator::into_iter(..)`"),
     (E2021, "rust_2021_incompatible_closure_captures", "give the captured field a variable"),
@@ -26,9 +27,7 @@ const MEANING: &[(Edition, &str, &str)] = &[
     (E2024, IF_LET, "write it as a `match`, or bind the value with `let` first"),
     (E2024, "never_type_fallback_flowing_into_unsafe", "name the type"),
     (E2024, "rust_2024_prelude_collisions", "name the method's trait"),
-    (E2024, DROP_ORDER, "bind the block's last value with `let` first"),
 ];
-pub const DROP_ORDER: &str = "tail_expr_drop_order";
 pub const PATTERN: &str = "rust_2024_incompatible_pat";
 pub const IF_LET: &str = "if_let_rescope";
 
@@ -38,10 +37,8 @@ pub fn remedy(lint: &Diagnostic) -> Option<&'static str> {
 }
 
 /// The flags for the lints on the editions after `old`, up to `new`.
-pub fn syntax_lints(old: Edition, new: Edition) -> Vec<String> {
-    forcing(SYNTAX.iter().filter(|it| old < it.0 && it.0 <= new).flat_map(|it| it.1.split(' ')))
-}
-
-pub fn meaning_lints(old: Edition, new: Edition) -> Vec<String> {
-    forcing(MEANING.iter().filter(|it| old < it.0 && it.0 <= new).map(|it| it.1))
+pub fn flags(old: Edition, new: Edition) -> Vec<String> {
+    let all = SYNTAX.iter().copied().chain(MEANING.iter().map(|&(since, name, _)| (since, name)));
+    let crossed = all.filter(|&(since, _)| old < since && since <= new);
+    forcing(crossed.flat_map(|(_, names)| names.split(' ')))
 }

@@ -4,53 +4,56 @@
 //! left to the judge, is inlined, or *waits outside*: Cargo builds it, so that the program compiles
 //! and can be pruned. If the code that is left still names it, the next attempt inlines it.
 //!
-//! The first attempt also inlines the crates that are likely to be needed, to save time. If it
-//! fails, the cause may be one of those guesses, so the next attempts make none.
+//! To save time, it may guess: it then also inlines the crates that are likely to be needed.
 
 mod offer;
 mod procedural;
 mod resolve;
 mod survey;
 
-use super::krate::{Crate, Culprit};
-use super::load;
-use crate::rustc::{DoesNotCompile, Rustc};
+use super::{krate::Crate, load};
+use crate::rustc::Rustc;
 use crate::source::{mentions::Mentions, Text};
-use crate::{print, settings::SuppliedCrate, workspace::Problem};
-use anyhow::{ensure, Error, Result};
+use crate::{settings::SuppliedCrate, workspace::Problem};
+use anyhow::Result;
 pub use resolve::resolve;
 use std::collections::{BTreeMap, BTreeSet};
 use std::iter::successors;
 
+/// What `retry` has decided for one attempt. The numbers are the crates' ids.
+#[derive(Default)]
+pub struct Choices {
+    /// Earlier attempts have shown these to be needed.
+    pub needed: BTreeSet<usize>,
+    /// The judge's version stands in for these, though the manifest asks for another.
+    pub replaced: BTreeSet<usize>,
+    pub may_guess: bool,
+}
+
 pub struct Gatherer<'a> {
-    pub problem: &'a Problem<'a>,
+    problem: &'a Problem<'a>,
     pub rustc: &'a Rustc,
     /// Everything that Cargo knows of. The indices here point into this list.
     all: Vec<Crate>,
     mentions: BTreeMap<usize, Mentions>,
-    /// The crates of this attempt, and those that earlier attempts have shown to be needed.
+    choices: Choices,
     inlined: Vec<usize>,
-    needed: BTreeSet<usize>,
-    /// Why the attempt with guesses has failed.
-    error: Option<Error>,
-    /// The judge's version stands in for these, though the manifest asks for another.
-    replaced: BTreeSet<usize>,
 }
 
 impl<'a> Gatherer<'a> {
     pub fn new(problem: &'a Problem, rustc: &'a Rustc, all: Vec<Crate>) -> Self {
-        let (mentions, inlined, needed, error, replaced) = Default::default();
-        Self { problem, rustc, all, mentions, inlined, needed, error, replaced }
+        let (mentions, choices, inlined) = Default::default();
+        Self { problem, rustc, all, mentions, choices, inlined }
     }
 
-    /// The crates of the next attempt, the binary first, and the text of each.
-    pub fn gather(&mut self) -> Result<(Vec<Crate>, Vec<Text>)> {
+    /// The crates of one attempt, the binary first, and the text of each.
+    pub fn gather(&mut self, choices: Choices) -> Result<(Vec<Crate>, Vec<Text>)> {
+        self.choices = choices;
         let (mut crates, mut texts) = (Vec::new(), Vec::new());
         self.inlined = vec![0];
         while let Some(&index) = self.inlined.get(texts.len()) {
             let mut krate = self.all[index].clone();
             let text = if krate.target.is_proc_macro() {
-                krate.target.edition = self.all[0].target.edition;
                 procedural::stand_in(&mut krate, texts.len(), self.rustc)?
             } else {
                 resolve::run_build_script(&mut krate, self.problem, self.rustc)?;
@@ -66,40 +69,20 @@ impl<'a> Gatherer<'a> {
         Ok((crates, texts))
     }
 
-    /// Has the next attempts inline `crates`.
-    pub fn inline(&mut self, crates: BTreeSet<usize>) -> Result<()> {
-        ensure!(!crates.is_subset(&self.needed), "a crate that is needed cannot be inlined");
-        self.needed.extend(crates);
-        Ok(())
+    /// The crates of the last attempt, the binary first.
+    pub fn inlined(&self) -> impl Iterator<Item = &Crate> + Clone {
+        self.inlined.iter().map(|&index| &self.all[index])
     }
 
-    /// Prepares an attempt that may avoid `error`, or else returns the error to report.
-    pub fn avoid(&mut self, error: Error) -> Result<()> {
-        let has_guessed = self.inlined[1..].iter().any(|index| !self.needed.contains(index));
-        // Crates that wait outside can cause errors of their own, but not with the binary alone.
-        let is_real = self.inlined.len() == 1 && error.is::<DoesNotCompile>();
-        self.needed.clear();
-        match self.error.take() {
-            None if has_guessed => self.error = Some(error),
-            first => self.replace(first.filter(|_| !is_real).unwrap_or(error))?,
-        }
-        Ok(())
+    /// The crates from the binary down to crate `id`, each of which brought in the next.
+    pub fn way_to(&self, id: usize) -> Vec<&Crate> {
+        let upwards = Vec::from_iter(successors(Some(id), |&id| self.all[id].user));
+        upwards.into_iter().rev().map(|id| &self.all[id]).collect()
     }
 
-    /// Takes the judge's version of the first crate that has one, on the way to the culprit.
-    fn replace(&mut self, error: Error) -> Result<()> {
-        let culprit = error.downcast_ref().map(|it: &Culprit| it.id);
-        let way = successors(culprit, |&id| self.all[id].user);
-        let listed = |id: usize| Some(id).zip(offer::listed(&self.all[id], &self.rustc.judge));
-        let cause = way.filter(|id| !self.replaced.contains(id)).filter_map(listed).last();
-        let Some((index, SuppliedCrate { version, .. })) = cause else { return Err(error) };
-        let (krate, judge, reason) = (&self.all[index], &self.rustc.judge.name, error.root_cause());
-        print::aside(format!(
-            "warning: `{krate}` cannot be put in the bundle, so the program uses version \
-             {version}, which {judge} has. It may behave differently. The reason: {reason}"
-        ));
-        self.replaced.extend(self.with_dependencies(index));
-        Ok(())
+    /// The judge's crate of the same name, whatever its version.
+    pub fn listed(&self, krate: &Crate) -> Option<&'a SuppliedCrate> {
+        offer::listed(krate, &self.rustc.judge)
     }
 
     /// Inlines or surveys what the inlined crates name. Returns whether that found anything new.
@@ -126,14 +109,13 @@ impl<'a> Gatherer<'a> {
 
     fn inlines(&self, user: usize, name: &str, used: usize) -> bool {
         let (mentions, krate) = (&self.mentions[&user], &self.all[used]);
-        let (below, guesses) = (self.with_dependencies(used), self.error.is_none());
+        let (below, guesses) = (self.with_dependencies(used), self.choices.may_guess);
         let is_likely = || krate.is_own() || !self.all[user].is_own() || survey::is_small(krate);
         let has_hook = || survey::has_hook(&Vec::from_iter(below.iter().map(|&it| &self.all[it])));
         // Outside, it would get a second copy of such a crate, and their types would not match.
-        let is_shared = |it: &usize| {
-            self.inlined.contains(it) || offer::listed(&self.all[*it], &self.rustc.judge).is_some()
-        };
-        self.needed.contains(&used)
+        let is_shared =
+            |it: &usize| self.inlined.contains(it) || self.listed(&self.all[*it]).is_some();
+        self.choices.needed.contains(&used)
             || mentions.linked.contains(name)
             || guesses && below.iter().any(is_shared)
             || mentions.in_paths.contains(name) && (guesses && is_likely() || has_hook())
@@ -150,18 +132,18 @@ impl<'a> Gatherer<'a> {
     /// The judge's copy of `used`, if that is what `user` gets.
     fn judges_copy(&self, user: usize, name: &str, used: usize) -> Option<SuppliedCrate> {
         let judge = &self.rustc.judge;
-        if self.replaced.contains(&used) {
-            return offer::listed(&self.all[used], judge).cloned();
+        if self.choices.replaced.contains(&used) {
+            return self.listed(&self.all[used]).cloned();
         }
         // The judge's `num` has the judge's `num-bigint` inside, whose types differ from a copy's.
         let is_copied = |index: &usize| {
-            self.inlined.contains(index) && offer::listed(&self.all[*index], judge).is_some()
+            self.inlined.contains(index) && self.listed(&self.all[*index]).is_some()
         };
         let copy = offer::meeting(&self.all[user], name, &self.all[used], judge)?;
         (!self.with_dependencies(used).iter().any(is_copied)).then_some(copy)
     }
 
-    fn with_dependencies(&self, index: usize) -> BTreeSet<usize> {
+    pub fn with_dependencies(&self, index: usize) -> BTreeSet<usize> {
         offer::reachable(vec![index], |user| self.all[user].externs.values().copied().collect())
     }
 

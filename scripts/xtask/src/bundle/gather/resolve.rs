@@ -27,17 +27,17 @@ pub fn resolve(problem: &Problem, target: &str) -> Result<Vec<Crate>> {
         parents.truncate(depth.parse()?);
         let library = package.targets.iter().find(|target| target.is_lib() || target.is_rlib());
         let Some(users) = parents.last() else {
-            crates.push(Crate::new(package, problem.binary, features)?);
+            crates.push(Crate::new(package, problem.binary, features));
             if let Some(library) = library {
                 crates[0].externs.insert(library.name.clone(), 1);
-                crates.push(Crate::new(package, library, features)?);
+                crates.push(Crate::new(package, library, features));
             }
             crates.iter_mut().for_each(|krate| krate.is_home = true);
             parents.push((0..crates.len()).collect());
             continue;
         };
         let library = library.context(format!("cannot bundle `{label}`: it is no Rust library"))?;
-        let index = add(&mut crates, Crate::new(package, library, features)?);
+        let index = add(&mut crates, Crate::new(package, library, features));
         for &user in users {
             let edge = edges(&metadata, &crates[user].package).find(|edge| edge.pkg == package.id);
             crates[user].externs.insert(edge.map_or(&library.name, |it| &it.name).clone(), index);
@@ -52,7 +52,10 @@ pub fn resolve(problem: &Problem, target: &str) -> Result<Vec<Crate>> {
         for edge in edges(&metadata, &crates[user].package) {
             let package = &metadata[&edge.pkg];
             if let Some(target) = package.targets.iter().find(|target| target.is_proc_macro()) {
-                let index = add(&mut crates, Crate::new(package, target, "")?);
+                // The bundle gets a stand-in, which needs no move to another edition.
+                let mut stand_in = Crate::new(package, target, "");
+                stand_in.target.edition = problem.binary.edition;
+                let index = add(&mut crates, stand_in);
                 crates[user].externs.insert(edge.name.clone(), index);
             }
         }
@@ -104,7 +107,7 @@ pub fn run_build_script(krate: &mut Crate, problem: &Problem, rustc: &Rustc) -> 
             bail!(krate.refusal(format!("its build script links the native library `{library}`")));
         }
         for cfg in &script.cfgs {
-            krate.cfgs.push(cfg.parse()?);
+            krate.script_cfgs.push(cfg.parse()?);
         }
         krate.script_variables.extend(script.env.iter().map(|(name, _)| name.clone()));
     }

@@ -4,52 +4,84 @@ pub mod header;
 mod licence;
 mod spacing;
 
-use super::{check, failure::stand_in_hint, finished::Bundle, krate::Crate, program::Program};
+use super::{failure::stand_in_hint, krate::Crate, program::Program};
 use crate::settings::Judge;
 use crate::source::{Edits, Text};
 use anyhow::{Error, Result};
 use licence::Notices;
 use spacing::Spacing::{self, AsWritten, Compact, Indented, Lines};
 
-/// What is given up, in this order. The columns are: a download, another library of the user's,
-/// the library of the problem's own package, and the binary.
-const STEPS: [[Spacing; 4]; 5] = [
-    [Indented, AsWritten, AsWritten, AsWritten],
-    [Lines, Lines, AsWritten, AsWritten],
-    [Compact, Compact, AsWritten, AsWritten],
-    [Compact, Compact, Lines, Lines],
-    [Compact, Compact, Compact, Lines],
+/// How each kind of crate is laid out.
+struct Step {
+    download: Spacing,
+    /// Another package of the user's.
+    library: Spacing,
+    /// The library of the problem's own package.
+    home_library: Spacing,
+    binary: Spacing,
+}
+
+/// What is given up, in this order.
+const STEPS: [Step; 5] = [
+    Step { download: Indented, library: AsWritten, home_library: AsWritten, binary: AsWritten },
+    Step { download: Lines, library: Lines, home_library: AsWritten, binary: AsWritten },
+    Step { download: Compact, library: Compact, home_library: AsWritten, binary: AsWritten },
+    Step { download: Compact, library: Compact, home_library: Lines, binary: Lines },
+    Step { download: Compact, library: Compact, home_library: Compact, binary: Lines },
 ];
 
-/// Builds the bundle at the first step that fits.
-pub fn fit(text: &Text, program: &Program) -> Result<Bundle> {
-    let judge @ Judge { name, source_limit, forbids_obfuscation, .. } = &program.rustc.judge;
-    let column = |it: &Crate| {
-        [it.is_own(), it.is_home, it.target.is_bin()].map(usize::from).iter().sum::<usize>()
-    };
-    let (mut laid_out, mut first_size) = (Text::default(), None);
+pub struct Layout {
+    pub text: Text,
+    /// They say what was given up.
+    pub notes: Vec<String>,
+}
+
+/// The layout at the first step that leaves `reserved` bytes of the judge's limit free.
+pub fn fit(text: &Text, reserved: usize, program: &Program) -> Result<Layout> {
+    let judge = &program.rustc.judge;
+    let (mut laid_out, mut full_size) = (Text::default(), None);
     for step in STEPS {
-        let spacings = Vec::from_iter(program.crates.iter().map(|krate| step[column(krate)]));
+        let spacings = Vec::from_iter(program.crates.iter().map(|krate| step.spacing_of(krate)));
         laid_out = with_notices(text.edited(spacing::respace(text, &spacings)?), program)?;
-        let whose = if step[3] == AsWritten { "the libraries'" } else { "your" };
-        let loss = format!("note: {whose} comments and indentation are left out, since with them");
-        let mut notes = Vec::from_iter(first_size.map(|it| loss + " " + &excess(it, judge)));
-        if laid_out.shares().any(|(_, krate)| spacings[krate] == Compact) {
-            let rule = format!("; {name} forbids obfuscated code, and this may count as that");
-            let rule = if *forbids_obfuscation { &rule } else { "" };
-            let loss = "note: your libraries are compacted too, which is hard to read";
-            notes.push(format!("{loss}{rule}"));
-        }
-        if laid_out.len() <= *source_limit {
-            // Building can add an attribute, so the size is checked again.
-            match check::build(&laid_out, program, notes)? {
-                bundle if bundle.text.len() <= *source_limit => return Ok(bundle),
-                bundle => laid_out = bundle.text,
+        let size = laid_out.len() + reserved;
+        if size <= judge.source_limit {
+            let mut notes =
+                Vec::from_iter(full_size.map(|size| step.note_on_comments(size, judge)));
+            if laid_out.shares().any(|(_, krate)| spacings[krate] == Compact) {
+                notes.push(note_on_compacting(judge));
             }
+            return Ok(Layout { text: laid_out, notes });
         }
-        first_size.get_or_insert(laid_out.len());
+        full_size.get_or_insert(size);
     }
-    Err(too_large(&laid_out, program))
+    Err(too_large(&laid_out, reserved, program))
+}
+
+impl Step {
+    fn spacing_of(&self, krate: &Crate) -> Spacing {
+        match krate {
+            _ if krate.target.is_bin() => self.binary,
+            _ if krate.is_home => self.home_library,
+            _ if krate.is_own() => self.library,
+            _ => self.download,
+        }
+    }
+
+    fn note_on_comments(&self, full_size: usize, judge: &Judge) -> String {
+        let whose = if self.binary == AsWritten { "the libraries'" } else { "your" };
+        let reason = excess(full_size, judge);
+        format!("note: {whose} comments and indentation are left out, since with them {reason}")
+    }
+}
+
+fn note_on_compacting(judge: &Judge) -> String {
+    let loss = "note: your libraries are compacted too, which is hard to read";
+    match judge.forbids_obfuscation {
+        true => {
+            format!("{loss}; {} forbids obfuscated code, and this may count as that", judge.name)
+        }
+        false => loss.to_owned(),
+    }
 }
 
 fn with_notices(text: Text, program @ Program { crates, .. }: &Program) -> Result<Text> {
@@ -64,7 +96,7 @@ fn with_notices(text: Text, program @ Program { crates, .. }: &Program) -> Resul
 }
 
 /// The error for a bundle that is over the limit, with the share of each crate.
-fn too_large(text: &Text, Program { crates, rustc, .. }: &Program) -> Error {
+fn too_large(text: &Text, reserved: usize, Program { crates, rustc, .. }: &Program) -> Error {
     let mut sizes: Vec<(usize, &Crate)> = crates.iter().map(|krate| (0, krate)).collect();
     text.shares().for_each(|(range, krate)| sizes[krate].0 += range.len());
     sizes.sort_by_key(|&(size, _)| std::cmp::Reverse(size));
@@ -72,7 +104,9 @@ fn too_large(text: &Text, Program { crates, rustc, .. }: &Program) -> Error {
         format!("\n{size:>9}  {krate}{}", if krate.target.is_bin() { " (binary)" } else { "" })
     };
     let rows = sizes.iter().filter(|(size, _)| *size > 0).map(row).chain(stand_in_hint(rustc));
-    sizes[0].1.refusal(excess(text.len(), &rustc.judge) + ":" + &rows.collect::<String>())
+    sizes[0]
+        .1
+        .refusal(excess(text.len() + reserved, &rustc.judge) + ":" + &rows.collect::<String>())
 }
 
 fn excess(size: usize, Judge { name, source_limit, .. }: &Judge) -> String {

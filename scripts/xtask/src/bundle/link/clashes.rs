@@ -30,8 +30,8 @@ pub fn check(compilation: &Compilation, text: &Text, program: &Program) -> Resul
     }
 }
 
-/// Compiles `text` and repairs it, until it compiles.
-pub fn repair_clashes(text: &mut Text, names: &Names, program: &Program) -> Result<()> {
+/// Compiles `text` and repairs it, until no clash is left. Returns the last compilation.
+pub fn repair_clashes(text: &mut Text, names: &Names, program: &Program) -> Result<Compilation> {
     let (mut compilation, mut tried) = (program.rustc.probe(text, &flags())?, BTreeSet::new());
     for _ in 0..MAX_ROUNDS {
         // A wrong guess causes clashes that are not real, so guesses come first.
@@ -45,7 +45,7 @@ pub fn repair_clashes(text: &mut Text, names: &Names, program: &Program) -> Resu
         text.apply(edits);
         compilation = program.rustc.probe(text, &flags())?;
     }
-    check(&compilation, text, program)
+    Ok(compilation)
 }
 
 fn repairs(compilation: &Compilation, text: &Text, names: &Names, rustc: &Rustc) -> Result<Edits> {
@@ -125,7 +125,7 @@ fn guess_macros(
         let is_in_module = text.get(start..line).is_some_and(|above| !above.contains('}'));
         let missing = english::missing_macro(error);
         if let Some(name) = missing.filter(|name| tried.insert(format!("{user} {name}"))) {
-            for source in &names.macro_sources[user] {
+            for source in &names.scopes[user].macro_sources {
                 edits.insert(start, format!("    {MACRO_IMPORT}{source}::{name};\n"));
             }
         } else if is_in_module && text[line..].trim_start().starts_with(MACRO_IMPORT) {

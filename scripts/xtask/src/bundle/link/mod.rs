@@ -18,6 +18,7 @@ mod macros;
 mod names;
 mod order;
 mod paths;
+mod scope;
 
 use super::{callers::Callers, krate::Crate};
 use crate::source::tokens::{self, attribute, extent, starts_with, Kind, Place, Token};
@@ -44,7 +45,7 @@ pub fn link(texts: &[Text], crates: &[Crate], callers: &Callers) -> Result<(Text
         if index > 0 {
             macros::export(tokens, text, &names.root(index), &mut edits);
         }
-        let paths = paths::Paths { index, text, names: &names, callers };
+        let paths = paths::Paths { index, text, names: &names, callers, all_places: &all_places };
         capture::refuse(index, &all_places, text, &names)
             .and_then(|()| paths.relocate(&all_places[index], &mut edits))
             .with_context(|| crates[index].culprit())?;
@@ -66,7 +67,11 @@ pub fn link(texts: &[Text], crates: &[Crate], callers: &Callers) -> Result<(Text
 /// The module that holds all libraries, the user's own first.
 fn libraries(texts: &[Text], crates: &[Crate], names: &Names) -> Text {
     let origin = texts[0].origin(0);
-    let alloc = if names.uses_alloc { "\npub extern crate alloc;\n" } else { "" };
+    let alloc = if names.scopes.iter().any(|scope| scope.uses_alloc) {
+        "\npub extern crate alloc;\n"
+    } else {
+        ""
+    };
     let mut all = Text::at(origin.clone(), format!("\nmod {} {{{alloc}", names.wrapper));
     // Dependencies come before their users. In the other order, a chain of re-exports takes rustc
     // a time that is exponential in its length.

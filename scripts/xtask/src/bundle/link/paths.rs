@@ -12,6 +12,8 @@ pub struct Paths<'a> {
     pub text: &'a Text,
     pub names: &'a Names,
     pub callers: &'a Callers,
+    /// The places of every crate.
+    pub all_places: &'a [Vec<Place<'a>>],
 }
 
 impl Paths<'_> {
@@ -20,20 +22,21 @@ impl Paths<'_> {
         let glob = |user: usize| {
             let import =
                 |it: &str| format!("#[allow(unused_imports)] use {}::{it};\n", names.deps(user));
-            let overrides = names.overrides[user].iter().map(|name| import(name));
+            let overrides = names.scopes[user].overrides.iter().map(|name| import(name));
             names.deps_module(user).map(|_| import("*") + &overrides.collect::<String>())
         };
         let is_crate = |scope: &[Token]| matches!(scope, [only] if only.is("crate"));
         let is_exported_by_root =
             |it: &Place| it.is_directly_in(places[0].rest) && it.follows("pub use");
+        // The `(crate)` of the last `pub(crate)`.
+        let mut visibility = 0..0;
         for place in places.iter().filter(|place| place.argument_of != Some("stringify")) {
             match place.rest {
                 [keyword, scope, ..] if keyword.is("pub") && is_crate(&scope.inner) => {
-                    // It must not become more visible, or other crates might see new methods.
-                    if let Some(root) = self.callers_root(place)? {
-                        edits.replace(scope.range.clone(), format!("(in {root})"));
-                    }
+                    visibility = scope.range.clone();
+                    self.restrict(place, edits)?;
                 }
+                _ if visibility.contains(&place.range.start) => {}
                 [keyword, ..] if keyword.is("crate") && !place.follows("extern") => {
                     if let Some(root) = self.callers_root(place)? {
                         edits.replace(keyword.range.clone(), root);
@@ -66,6 +69,29 @@ impl Paths<'_> {
             }
         }
         edits.insert(self.text.len(), glob(index).unwrap_or_default());
+        Ok(())
+    }
+
+    /// Keeps a `pub(crate)` from becoming more visible, since other crates might see new methods.
+    /// If several crates invoke its macro it has to, which is safe unless it can hide a namesake.
+    fn restrict(&self, keyword: &Place, edits: &mut Edits) -> Result<()> {
+        if self.callers.of(self.index, keyword).len() == 1 {
+            if let Some(root) = self.callers_root(keyword)? {
+                edits.replace(keyword.rest[1].range.clone(), format!("(in {root})"));
+            }
+            return Ok(());
+        }
+        let mut heading =
+            tokens::level(keyword.rest).take_while(|it| !it.is_block() && !it.is(";"));
+        let Some(method) = heading.find(is_method) else { return Ok(()) };
+        let methods = self.all_places.iter().flatten().filter(|it| is_method(it));
+        ensure!(
+            methods.filter(|it| it.is(method.text)).count() == 1,
+            "{}: several crates invoke this macro, so its `pub(crate)` method `{}` could hide \
+             another of that name; rename it, or make it `pub`",
+            self.text.origin(keyword.range.start),
+            method.text
+        );
         Ok(())
     }
 
@@ -124,12 +150,18 @@ impl Paths<'_> {
     fn needs_glob(&self, module: &Place) -> bool {
         let Self { index, names, .. } = *self;
         let is_imported = |it: &Place| {
-            let may_be_macro = !names.macro_sources[index].is_empty() && it.starts("_ !");
+            let may_be_macro = !names.scopes[index].macro_sources.is_empty() && it.starts("_ !");
             may_be_macro || names.is_crate(index, it.text) || names.is_macro(index, it.text)
         };
         let (body, is_argument) = (&module.rest[2], module.argument_of.is_some());
         body.is_block() && (!is_argument || tokens::places(&body.inner).iter().any(is_imported))
     }
+}
+
+/// Whether this is the name of a function that takes `self`.
+fn is_method(name: &Place) -> bool {
+    let parameters = || name.rest.iter().find(|token| token.is_group());
+    name.follows("fn") && parameters().is_some_and(|list| list.inner.iter().any(|it| it.is("self")))
 }
 
 /// Whether the `::` at `place` starts a path, rather than continues one.

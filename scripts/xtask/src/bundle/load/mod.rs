@@ -6,7 +6,7 @@ mod expand;
 mod extents;
 
 use super::embed::{fixed_string, start_of_std_macro};
-use super::{cfg::Cfgs, krate::Crate};
+use super::{callers::is_export, cfg::Cfgs, krate::Crate};
 use crate::rustc::{DoesNotCompile, Rustc};
 use crate::source::tokens::{self, extent, invocation, Place, Token};
 use crate::source::{comments::alone, Edits, Text};
@@ -23,7 +23,7 @@ const MAX_DEPTH: usize = 256;
 
 /// `index` is the crate's number in the bundle.
 pub fn load(krate: &Crate, index: usize, rustc: &Rustc) -> Result<Text> {
-    let active = &[&rustc.judge_cfgs[..], &krate.cfgs].concat();
+    let active = &[&rustc.judge_cfgs[..], &krate.cfgs()].concat();
     // If this system stands in for the judge's, it cannot compile code that is only for that one.
     let cfgs = Cfgs { active, leaves_system: krate.is_own() || rustc.stands_in() };
     let loader = Loader { krate, index, cfgs, depth: 0, declarers: &RefCell::default() };
@@ -50,6 +50,8 @@ struct Scope {
     path_base: PathBuf,
     /// In a macro, a declaration may never take effect.
     is_in_macro: bool,
+    /// In an exported one, `include!` looks for its file in the crate that invokes it.
+    is_exported: bool,
 }
 
 /// One file while its modules and `include!`s are filled in.
@@ -62,7 +64,8 @@ struct Filling<'a> {
 impl Loader<'_> {
     /// A file with its modules, which are looked for in `folder`.
     fn file(self, path: &Path, folder: PathBuf) -> Result<Text> {
-        let scope = Scope { folder, path_base: folder_of(path), is_in_macro: false };
+        let scope =
+            Scope { folder, path_base: folder_of(path), is_in_macro: false, is_exported: false };
         self.fill(Text::read(path, self.index)?, &scope)
     }
 
@@ -86,11 +89,15 @@ impl Filling<'_> {
             if place.starts("mod _ _") && (rest[2].is(";") || rest[2].is_block()) {
                 self.module(place, scope)?;
             } else if let Some(("include", arguments)) = invocation(rest) {
-                self.include(place, arguments)?;
+                if !scope.is_exported {
+                    self.include(place, arguments)?;
+                }
             } else if place.is_group() && !(place.is_block() && place.follows("mod _")) {
                 let enters_macro = place.follows("!") || place.follows("macro_rules ! _");
                 let is_in_macro = scope.is_in_macro || enters_macro;
-                self.visit(&place.inner, &Scope { is_in_macro, ..scope.clone() })?;
+                let (before, rest) = tokens.split_at(place.before.len().saturating_sub(3));
+                let is_exported = scope.is_exported || is_export(&Place { before, rest, ..place });
+                self.visit(&place.inner, &Scope { is_in_macro, is_exported, ..scope.clone() })?;
             }
         }
         Ok(())

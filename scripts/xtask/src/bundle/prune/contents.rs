@@ -1,112 +1,183 @@
 //! What the text of each node holds, apart from the text of its children.
 
 use super::impls::{headers, Header};
-use super::outline::{is_procedural, node_at, Kind, Node, AT_A_DISTANCE};
-use super::{references::Reference, rules::Rules};
-use crate::source::tokens::{attribute, invocation, level, Kind as TokenKind, Place};
+use super::outline::{node_at, Kind, Node};
+use super::references::Reference;
+use crate::source::tokens::{attribute, invocation, is_among, places, Kind as TokenKind, Place};
 use itertools::chain;
 use std::collections::{BTreeSet, HashSet};
 
-/// The keywords that the name of a new item follows.
-const DECLARING: &str = "const enum fn mod mut ref static struct trait type union";
-
-/// What a fact of the pruner can say about a node or a word.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Fact<'a> {
-    Needed(usize),
-    /// Code that the compiler did not see may lead to this node.
-    Reached(usize),
-    /// Needed code has this word.
-    Said(&'a str),
-    /// Code that the compiler did not see has this word.
-    Unseen(&'a str),
-}
+/// Attributes by which code has an effect without being named.
+const AT_A_DISTANCE: &str = "export_name global_allocator link no_mangle panic_handler used";
+/// What the name of a new item follows.
+const DECLARING: [&str; 12] = [
+    "as",
+    "const",
+    "enum",
+    "fn",
+    "mod",
+    "static",
+    "static mut",
+    "static ref",
+    "struct",
+    "trait",
+    "type",
+    "union",
+];
+const PRIMITIVES: &str =
+    "bool char f32 f64 i8 i16 i32 i64 i128 isize str u8 u16 u32 u64 u128 usize";
+/// Stands for a name that is a macro's argument.
+const VARIABLE: &str = "$";
 
 #[derive(Default)]
-pub struct Contents<'a> {
+pub struct Content<'a> {
     pub references: Vec<&'a Reference>,
     /// The nodes of the macros that it expands, directly or not.
     pub macros: BTreeSet<usize>,
     pub headers: Vec<Header>,
     pub words: HashSet<&'a str>,
-    /// The names of the macros that it invokes.
-    pub invoked: Vec<&'a str>,
-    /// The names of the items that it declares. `$` stands for a macro's argument.
-    pub declared: Vec<&'a str>,
-    /// The same for the macros that it defines from inside another macro.
-    pub made_macros: Vec<&'a str>,
-    /// Where the words stand that are arguments of a macro.
-    pub arguments: HashSet<usize>,
+    /// The names of the items that it declares, apart from those in an impl of a trait.
+    declared: Vec<&'a str>,
+    /// The names of the macros that it defines from inside another macro.
+    made_macros: Vec<&'a str>,
+    /// The words that it gives to a macro.
+    arguments: Vec<&'a str>,
     /// It has an attribute by which it takes effect without being named.
     pub acts_unnamed: bool,
-    /// It has an import or a macro that other modules may use.
-    pub offers_names: bool,
-    /// It has a `type Name` or a `<Type as Trait>::Name`, by which an impl can be for any type.
-    pub may_hide_a_type: bool,
+    /// It has an import that other modules may use.
+    pub re_exports: bool,
+    /// The names that its imports bind, and whether one of them is a glob.
+    pub imported: Vec<&'a str>,
+    pub has_glob: bool,
+    pub calls_a_macro: bool,
 }
 
-/// The contents of each node.
-type All<'a> = &'a [Contents<'a>];
-
-/// The nodes, what they hold, and the rules that have been found so far.
-pub struct Analysis<'a> {
+pub struct Contents<'a> {
     pub nodes: &'a [Node],
-    pub contents: All<'a>,
-    pub rules: Rules<Fact<'a>>,
-}
-
-pub fn of<'a>(nodes: &[Node], uses: &'a [Reference], places: &[Place<'a>]) -> Vec<Contents<'a>> {
-    let mut all: Vec<Contents> = nodes.iter().map(|_| Contents::default()).collect();
-    for reference in uses {
-        let content = &mut all[reference.from];
-        content.references.push(reference);
-        content.macros.extend(Some(reference.to).filter(|&to| nodes[to].kind == Kind::Macro));
-    }
-    headers(places).into_iter().for_each(|it| all[node_at(nodes, it.start)].headers.push(it));
-    places.iter().for_each(|it| all[node_at(nodes, it.range.start)].add(it));
-    all
+    all: Vec<Content<'a>>,
+    /// Where the words stand that are arguments of a macro.
+    arguments: HashSet<usize>,
 }
 
 impl<'a> Contents<'a> {
-    fn add(&mut self, place: &Place<'a>) {
-        let last = place.before.last();
-        self.may_hide_a_type |= place.is("type") || place.is("as") && is_projection(place);
-        if let Some(attribute) = attribute(place.rest) {
-            let mut words = attribute.content.iter().flat_map(|it| chain([it], &it.inner));
-            self.acts_unnamed |= is_procedural(place) || words.any(|it| it.is_among(AT_A_DISTANCE));
-        } else if place.kind == TokenKind::Literal {
-            // Format strings name constants too.
-            self.words.extend(place.text.split(['{', '}', ':', '$']).filter(|it| !it.is_empty()));
-        } else if matches!(place.kind, TokenKind::Word | TokenKind::Variable) {
-            let name = if place.kind == TokenKind::Word { place.text } else { "$" };
-            let is_visible = place.follows("pub")
-                || place.follows("pub _")
-                || last.is_some_and(|last| last.kind == TokenKind::Variable);
-            self.offers_names |=
-                place.is("use") && is_visible || place.is("macro_export") && place.is_in_macro();
-            self.words.insert(name);
-            self.arguments.extend(place.argument_of.and(Some(place.range.start)));
-            self.invoked.extend(invocation(place.rest).and(Some(name)));
-            if last.is_some_and(|last| last.is_among(DECLARING)) && !place.is_among(DECLARING) {
-                self.declared.push(name);
-            } else if place.is_in_macro() && place.follows("macro_rules !") {
-                self.made_macros.push(name);
+    pub fn new(nodes: &'a [Node], references: &'a [Reference], places: &[Place<'a>]) -> Self {
+        let mut all: Vec<Content> = nodes.iter().map(|_| Content::default()).collect();
+        for reference in references {
+            let content = &mut all[reference.from];
+            content.references.push(reference);
+            content.macros.extend(Some(reference.to).filter(|&to| nodes[to].kind == Kind::Macro));
+        }
+        headers(places).into_iter().for_each(|it| all[node_at(nodes, it.start)].headers.push(it));
+        places.iter().for_each(|it| all[node_at(nodes, it.range.start)].add(it));
+        let arguments = places.iter().filter(|it| it.argument_of.is_some() && it.is_name());
+        Self { nodes, all, arguments: arguments.map(|place| place.range.start).collect() }
+    }
+
+    pub fn of(&self, id: usize) -> &Content<'a> {
+        &self.all[id]
+    }
+
+    /// The text of node `id`, and the text of each macro that it expands.
+    pub fn with_macros(&self, id: usize) -> impl Iterator<Item = &Content<'a>> + Clone {
+        chain([id], self.all[id].macros.iter().copied()).map(|id| &self.all[id])
+    }
+
+    /// The headers of the impls of traits that node `id` writes, also through its macros.
+    pub fn trait_impls(&self, id: usize) -> impl Iterator<Item = &Header> + Clone {
+        self.with_macros(id).flat_map(|text| &text.headers).filter(|header| header.may_be_of_trait)
+    }
+
+    pub fn is_argument(&self, reference: &Reference) -> bool {
+        self.arguments.contains(&reference.at)
+    }
+
+    /// The name of an item, or the names of the items that a macro's call may generate.
+    pub fn names_of(&self, id: usize) -> Vec<&'a str> {
+        let node = &self.nodes[id];
+        if !node.name.is_empty() {
+            vec![&node.name]
+        } else if matches!(node.kind, Kind::Call | Kind::Unseen) {
+            let mut names = Vec::from_iter(self.with_macros(id).flat_map(|it| it.declared.clone()));
+            if self.calls_an_unknown_macro(id) {
+                names.push(VARIABLE);
             }
+            self.with_arguments(names, id)
+        } else {
+            Vec::new()
         }
     }
 
-    /// The types and the trait that an impl is for, as far as they are certain.
-    pub fn owners(&self, nodes: &[Node]) -> Vec<usize> {
-        self.headers.first().map_or(Vec::new(), |header| header.owners(&self.references, nodes))
+    /// The names of the macros that a macro's call may define.
+    pub fn macros_made_by(&self, id: usize) -> Vec<&'a str> {
+        self.with_arguments(
+            self.with_macros(id).flat_map(|it| it.made_macros.clone()).collect(),
+            id,
+        )
+    }
+
+    /// A macro that another macro has made, or that comes from a judge's crate, carries no mark.
+    pub fn calls_an_unknown_macro(&self, id: usize) -> bool {
+        let Content { macros, calls_a_macro, words, .. } = &self.all[id];
+        *calls_a_macro && macros.is_empty() && !words.contains("thread_local")
+    }
+
+    /// A name that is a variable may be any argument.
+    fn with_arguments(&self, mut names: Vec<&'a str>, id: usize) -> Vec<&'a str> {
+        if names.contains(&VARIABLE) {
+            names.extend(self.with_macros(id).flat_map(|text| &text.arguments));
+        }
+        names.sort_unstable();
+        names.dedup();
+        names.retain(|it| !is_among(it, PRIMITIVES) && syn::parse_str::<syn::Ident>(it).is_ok());
+        names
     }
 }
 
-/// Whether a `>::` follows in the same statement or header.
-fn is_projection(place: &Place) -> bool {
-    level(place.rest).take_while(|it| !it.is(";") && !it.is_block()).any(|it| it.starts("> ::"))
-}
+impl<'a> Content<'a> {
+    fn add(&mut self, place: &Place<'a>) {
+        if let Some(attribute) = attribute(place.rest) {
+            let mut words = attribute.content.iter().flat_map(|it| chain([it], &it.inner));
+            self.acts_unnamed |= words.any(|it| it.is_among(AT_A_DISTANCE));
+        }
+        match place.kind {
+            TokenKind::Word => self.add_name(place.text, place),
+            TokenKind::Variable => self.add_name(VARIABLE, place),
+            // Format strings name constants too.
+            TokenKind::Literal => self.words.extend(place.text.split(['{', '}', ':', '$'])),
+            _ => {}
+        }
+    }
 
-/// The text of node `id`, and the text of each macro that it expands.
-pub fn with_macros<'a>(all: All<'a>, id: usize) -> impl Iterator<Item = &'a Contents<'a>> + Clone {
-    all[id].macros.iter().map(|&it| &all[it]).chain([&all[id]])
+    fn add_name(&mut self, name: &'a str, place: &Place<'a>) {
+        // In `$name:ident`, the last word names nothing.
+        if matches!(place.before, [.., it, colon] if it.kind == TokenKind::Variable && colon.is(":"))
+            && place.argument_of == place.definition.map(|name| name.text)
+        {
+            return;
+        }
+        self.words.insert(name);
+        self.arguments.extend(place.argument_of.and(Some(name)));
+        self.calls_a_macro |= invocation(place.rest).is_some();
+        let Some(last) = place.before.last() else { return };
+        if place.is("use") {
+            self.add_import(place);
+            self.re_exports |=
+                last.is("pub") || place.follows("pub _") || last.kind == TokenKind::Variable;
+        } else if place.is_in_macro() && place.follows("macro_rules !") {
+            self.made_macros.push(name);
+        } else if last.kind == TokenKind::Word && DECLARING.iter().any(|it| place.follows(it)) {
+            let is_member = self.headers.iter().any(|it| it.has_member_at(place.range.start));
+            self.declared.extend((!is_member).then_some(name));
+        }
+    }
+
+    fn add_import(&mut self, keyword: &Place<'a>) {
+        let length = keyword.rest.iter().take_while(|token| !token.is(";")).count();
+        for part in places(&keyword.rest[1..length]) {
+            self.has_glob |= part.is("*");
+            self.imported.extend(
+                (part.kind == TokenKind::Word && !part.starts("_ ::")).then_some(part.text),
+            );
+        }
+    }
 }

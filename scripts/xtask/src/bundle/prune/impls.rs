@@ -1,9 +1,10 @@
 //! Finds the owners of an impl: its type and its trait. No code refers to a trait impl by name,
 //! so it is kept if all its owners are.
 
-use super::outline::{Kind, Node};
+use super::contents::Contents;
+use super::outline::Kind;
 use super::references::Reference;
-use crate::source::tokens::{extent, places, Place, Token};
+use crate::source::tokens::{extent, places, Kind as TokenKind, Place, Token};
 use std::ops::Range;
 
 /// `impl<..> TRAIT for TYPE`, wherever it is written. Bounds are not owners, so they are left out.
@@ -14,8 +15,12 @@ pub struct Header {
     /// The trait and the type, or the type alone, if they are written plainly.
     parts: Vec<Range<usize>>,
     pub may_be_of_trait: bool,
+    /// Whether a macro's argument is a part of its trait or its type.
+    pub has_variable: bool,
+    /// It is empty unless the impl is of a trait.
+    trait_members: Range<usize>,
     /// Where the last segment of the first part's path starts.
-    pub trait_name: Option<usize>,
+    trait_name: Option<usize>,
 }
 
 pub fn headers(places: &[Place]) -> Vec<Header> {
@@ -29,17 +34,21 @@ fn header(place: &Place) -> Option<Header> {
         token.is_block() && depth <= 0 || token.is("where") || token.is(";")
     };
     let end = tokens.iter().zip(depths(tokens)).position(ends).unwrap_or(tokens.len());
+    let body = tokens[end..].iter().find(|token| token.is_block());
     let tokens = &tokens[length_of_generics(&tokens[..end])..end];
     let parts = tokens.splitn(2, |token| token.is("for"));
     // `<A as B>::C`, `[u8; A::N]`, `B<{ A::N }>` and a macro may be types that have nothing to do with `A`.
     let is_indirect = |it: &Place| ["as", ";", "!"].contains(&it.text) || it.is_block();
     let is_plain = |part: &&[Token]| !part.is_empty() && !places(part).iter().any(is_indirect);
     let path = tokens.split(|token| token.is("<") || token.is("for")).next()?;
+    let is_of_trait = tokens.iter().any(|token| token.is("for"));
     Some(Header {
         start: place.range.start,
         subject: tokens.first().map(|_| extent(tokens))?,
         parts: parts.filter(is_plain).map(extent).collect(),
-        may_be_of_trait: tokens.iter().any(|token| token.is("for") || token.is("$")),
+        may_be_of_trait: is_of_trait || tokens.iter().any(|token| token.is("$")),
+        has_variable: places(tokens).iter().any(|place| place.kind == TokenKind::Variable),
+        trait_members: body.filter(|_| is_of_trait).map_or(0..0, |body| body.range.clone()),
         trait_name: path.last().map(|name| name.range.start),
     })
 }
@@ -63,14 +72,41 @@ impl Header {
         self.subject.contains(&reference.at)
     }
 
-    /// The first item that each part names. A later one could be inferred from the impl itself,
-    /// and an alias says nothing of whether its type is in use.
-    pub fn owners(&self, references: &[&Reference], nodes: &[Node]) -> Vec<usize> {
+    pub fn has_member_at(&self, offset: usize) -> bool {
+        self.trait_members.contains(&offset)
+    }
+}
+
+impl Contents<'_> {
+    /// The first item that each part of `header` names, where node `id` writes or expands it.
+    /// A later one could be inferred from the impl itself.
+    pub fn owners(&self, header: &Header, id: usize) -> Vec<usize> {
         let first = |part: &Range<usize>| {
-            let within = references.iter().filter(|reference| part.contains(&reference.at));
-            within.min_by_key(|reference| reference.at).filter(|it| !it.names_alias).map(|it| it.to)
+            let within = self.of(id).references.iter().filter(|it| part.contains(&it.at));
+            self.owner_behind(within.min_by_key(|reference| reference.at)?.to)
         };
-        let is_owner = |&id: &usize| matches!(nodes[id].kind, Kind::Type | Kind::Module);
-        self.parts.iter().filter_map(first).filter(is_owner).collect()
+        header.parts.iter().filter_map(first).collect()
+    }
+
+    pub fn owners_of_impl(&self, id: usize) -> Vec<usize> {
+        self.of(id).headers.first().map_or(Vec::new(), |header| self.owners(header, id))
+    }
+
+    pub fn trait_of_impl(&self, id: usize) -> Option<usize> {
+        let name = self.of(id).headers.first()?.trait_name?;
+        let reference = self.of(id).references.iter().find(|reference| reference.at == name)?;
+        (self.nodes[reference.to].kind == Kind::Type).then_some(reference.to)
+    }
+
+    /// The type or the trait that node `id` is, or is an alias of. A module stands for the types
+    /// that its macros generate.
+    pub fn owner_behind(&self, id: usize) -> Option<usize> {
+        match self.nodes[id].kind {
+            Kind::Type | Kind::Module => Some(id),
+            Kind::Alias => {
+                self.owner_behind(self.of(id).references.iter().min_by_key(|it| it.at)?.to)
+            }
+            _ => None,
+        }
     }
 }

@@ -1,27 +1,30 @@
-//! Removes the items that the program certainly does not need.
+//! Guesses which items the program does not need, and removes them. `confirm` checks the guess.
 //!
-//! The compiler resolves every name. With each item marked `#[deprecated]`, its warnings say
-//! exactly which code refers to which item (`references`). What `main` cannot reach by those goes
-//! (`needs`). Where the warnings are not enough, names decide (`doubts`). Removing code leaves
-//! imports unused, so all this repeats, and only a text that compiled is kept.
+//! The compiler resolves every name. With each item marked `#[deprecated]`, its warnings say which
+//! code refers to which item (`references`). What `main` cannot reach by those goes (`needs`).
+//! Where there are no warnings, names decide: for what a macro generates (`calls`), and for code
+//! that is not compiled here (`unseen`). Removing code leaves imports unused, so all this repeats.
 
+mod analysis;
+mod calls;
 mod contents;
-mod doubts;
 mod impls;
 mod needs;
 mod outline;
 mod references;
 mod rules;
 mod survivors;
+mod suspects;
+mod unseen;
 
-use super::link::{self, Names};
 use super::program::{Program, Purpose};
-use crate::rustc::{forcing, primary_ranges, Compilation};
+use crate::rustc::forcing;
 use crate::source::{comments::Comments, tokens, tokens::Token, Edits, Text};
 use anyhow::Result;
+use contents::Contents;
 use outline::{Kind, Node};
 use references::Marked;
-use std::collections::HashSet;
+pub use suspects::Suspects;
 
 /// Each round is a run of the compiler. Past this many, what is left is kept.
 const MAX_ROUNDS: usize = 12;
@@ -32,66 +35,48 @@ pub struct Pruned {
     pub is_complete: bool,
 }
 
-/// Most programs need no repair. Then the first round here is the only check of the link.
-pub fn prune(mut text: Text, names: &Names, program: &Program, is_careful: bool) -> Result<Pruned> {
-    if let Some(pruned) = rounds(&text, program, is_careful)? {
-        return Ok(pruned);
+/// `None` if nothing is to be pruned, or if not even `whole` can be followed.
+pub fn prune(whole: &Text, program: &Program, suspects: &mut Suspects) -> Result<Option<Pruned>> {
+    if program.purpose == Purpose::SaveUnpruned {
+        return Ok(None);
     }
-    link::repair_clashes(&mut text, names, program)?;
-    let is_complete = program.purpose == Purpose::SaveUnpruned;
-    Ok(rounds(&text, program, is_careful)?.unwrap_or(Pruned { text, is_complete }))
-}
-
-/// `None` if not even `text` itself passes.
-fn rounds(text: &Text, program: &Program, is_careful: bool) -> Result<Option<Pruned>> {
-    let lints = forcing(["deprecated", "unused_imports", "non_local_definitions"]);
-    let flags = [lints, link::flags()].concat();
-    let (mut attempt, mut suspects, mut proven) = (text.clone(), HashSet::new(), None);
-    for round in (0..MAX_ROUNDS).filter(|_| program.purpose != Purpose::SaveUnpruned) {
+    let flags = forcing(["deprecated", "unused_imports"]);
+    let (mut attempt, mut compiled) = (whole.clone(), None);
+    for round in 0..MAX_ROUNDS {
         let tokens = tokens::parse(&attempt)?;
         let places = tokens::places(&tokens);
         let Some(nodes) = outline::outline(&attempt, &places, program) else { break };
         let marked = Marked::new(&attempt, &places, &nodes);
         let Ok(compilation) = program.rustc.probe(&marked.text, &flags) else { break };
-        if round == 0 && link::check(&compilation, &marked.text, program).is_err() {
-            break;
-        } else if !compilation.succeeded {
+        if !compilation.succeeded {
             // Something went that is needed after all. Try again, and keep what the errors name.
-            let known = suspects.len();
-            suspects.extend(words_of_errors(&compilation, &marked.text));
-            let Some(last) = proven.clone().filter(|_| suspects.len() > known) else { break };
-            attempt = last;
+            match compiled.clone() {
+                Some(last) if suspects.add_errors(&compilation, &marked.text) => attempt = last,
+                _ => break,
+            }
             continue;
         }
-        proven = Some(attempt.clone());
+        compiled = Some(attempt.clone());
 
         let Some(findings) = marked.findings(&compilation, &nodes) else { break };
-        let needs = needs::needs(&nodes, &findings, &places, &suspects);
-        let stays = survivors::survivors(&nodes, &findings, &places, &needs);
+        let contents = Contents::new(&nodes, &findings.references, &places);
+        let needs = needs::needs(&contents, suspects);
+        let stays = survivors::survivors(&contents, &findings, &places, &needs);
         let smaller = attempt.edited(removals(&attempt, &tokens, &nodes, &stays));
-        // A later round finds little but the imports that only other imports used. That is not
-        // worth a run of the compiler, unless they cause a warning or hold on to a crate.
-        let keeps_binary = nodes.iter().zip(stays).all(|(node, stays)| stays || node.krate > 0);
         let gain = attempt.len() - smaller.len();
-        let is_last = round > 0 && keeps_binary && !nodes.iter().any(|it| it.names_outside);
-        if gain == 0 || is_last && gain < attempt.len() / 20 {
-            let text = if is_careful { attempt.clone() } else { smaller };
-            return Ok(Some(Pruned { text, is_complete: true }));
+        if gain == 0 || round > 0 && gain < attempt.len() / 20 && is_settled(&nodes, &stays) {
+            return Ok(Some(Pruned { text: smaller, is_complete: true }));
         }
         attempt = smaller;
     }
-    Ok(proven.map(|text| Pruned { text, is_complete: false }))
+    Ok(compiled.map(|text| Pruned { text, is_complete: false }))
 }
 
-/// Every word in the errors, and in the first line of the code that they point at.
-fn words_of_errors(compilation: &Compilation, text: &str) -> Vec<String> {
-    let messages = compilation.errors().flat_map(|error| error.children.iter().chain([error]));
-    let texts = messages.flat_map(|message| {
-        let code = primary_ranges(message).filter_map(|range| text.get(range)?.lines().next());
-        code.chain([message.message.as_str()])
-    });
-    let words = texts.flat_map(|text| text.split(|it: char| !it.is_alphanumeric() && it != '_'));
-    words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
+/// After a small gain, the next round would find little but the imports that only other imports
+/// used. Those matter only if they cause a warning in the binary, or hold on to a crate.
+fn is_settled(nodes: &[Node], stays: &[bool]) -> bool {
+    let keeps_binary = nodes.iter().zip(stays).all(|(node, &stays)| stays || node.krate > 0);
+    keeps_binary && !nodes.iter().any(|node| node.names_outside)
 }
 
 fn removals(text: &str, tokens: &[Token], nodes: &[Node], stays: &[bool]) -> Edits {

@@ -1,11 +1,10 @@
-//! Works out which nodes the program needs. A module is needed if anything in it is, and then
-//! keeps its macro invocations, since what they generate cannot be removed piece by piece.
+//! Works out which nodes the program needs. These are the rules for the items that the compiler
+//! reports uses of. `calls` and `unseen` have the rest.
 
-use super::contents::{self, with_macros, Analysis, Fact, Fact::Needed};
-use super::outline::{module_of, Kind, Node};
-use super::{doubts::hides_code, references::Findings, rules::Rules};
-use crate::source::tokens::Place;
-use std::collections::HashSet;
+use super::analysis::{Analysis, Fact};
+use super::contents::Contents;
+use super::outline::{module_of, Kind};
+use super::suspects::Suspects;
 
 pub struct Needs {
     pub is_needed: Vec<bool>,
@@ -13,109 +12,81 @@ pub struct Needs {
     pub is_in_doubt: Vec<bool>,
 }
 
-/// Whatever is named by one of `suspects` is kept too.
-pub fn needs(nodes: &[Node], found: &Findings, all: &[Place], suspects: &HashSet<String>) -> Needs {
-    let contents = &contents::of(nodes, &found.references, all);
-    let mut analysis = Analysis { nodes, contents, rules: Rules::new() };
-    found.far_reaching.iter().chain([&0]).for_each(|&id| analysis.add([], id));
-    (1..nodes.len()).for_each(|id| analysis.add_rules(id));
-    // An import that leads to no mark may be of what a macro generates in its own module.
-    for (id, node) in nodes.iter().enumerate() {
-        let is_export = node.kind == Kind::Import && node.is_public;
-        if is_export && contents[id].references.is_empty() && !found.is_unused(node) {
-            analysis.add([], module_of(nodes, id));
+pub fn needs(contents: &Contents, suspects: &Suspects) -> Needs {
+    let (mut analysis, ids) = (Analysis::new(contents), 0..contents.nodes.len());
+    analysis.keep_if([], 0);
+    for id in ids.clone().skip(1) {
+        analysis.add_rules(id);
+        let is_call = contents.nodes[id].kind == Kind::Call;
+        if suspects.keeps_all_impls && (is_call || analysis.writes_an_impl(id)) {
+            analysis.keep_if([], id);
         }
     }
-    analysis.add_unknown_macros();
-    analysis.add_unseen_code(suspects);
+    analysis.add_unseen_code(&suspects.words);
 
     let facts = analysis.rules.solve();
-    let is_needed = Vec::from_iter((0..nodes.len()).map(|id| facts.contains(&Needed(id))));
-    let is_in_doubt = |id: usize| {
-        facts.contains(&Fact::Reached(id)) || is_needed[id] && hides_code(nodes, contents, id)
-    };
-    Needs { is_in_doubt: (0..nodes.len()).map(is_in_doubt).collect(), is_needed }
+    let is_needed = Vec::from_iter(ids.clone().map(|id| facts.contains(&Fact::Needed(id))));
+    let is_in_doubt =
+        |id: usize| facts.contains(&Fact::Reached(id)) || is_needed[id] && contents.hides_code(id);
+    Needs { is_in_doubt: ids.map(is_in_doubt).collect(), is_needed }
 }
 
 impl Analysis<'_> {
-    /// If all of `conditions` are needed, so is `node`.
-    fn add(&mut self, conditions: impl IntoIterator<Item = usize>, node: usize) {
-        self.rules.add(conditions.into_iter().map(Needed), Needed(node));
-    }
-
     fn add_rules(&mut self, id: usize) {
-        let (node, content) = (&self.nodes[id], &self.contents[id]);
-        for reference in &content.references {
-            self.add([id], reference.to);
+        let (contents, node) = (self.contents, &self.contents.nodes[id]);
+        self.keep_if([id], node.parent);
+        for reference in &contents.of(id).references {
+            self.keep_if([id], reference.to);
         }
-        self.add([id], node.parent);
-        if node.name == "main" && module_of(self.nodes, id) == 0 {
-            self.add([], id);
+        self.add_words(id);
+        let is_main = node.name == "main" && module_of(contents.nodes, id) == 0;
+        if is_main || node.kind != Kind::Macro && contents.with_macros(id).any(|it| it.acts_unnamed)
+        {
+            self.keep_if([], id);
         }
         match node.kind {
-            Kind::Fixture => self.add([node.parent], id),
+            Kind::Macro => {}
             Kind::TraitImpl => self.add_trait_impl(id),
-            _ => {}
-        }
-        if !matches!(node.kind, Kind::Macro | Kind::Imports | Kind::Import) {
-            self.add_side_effects(id);
+            Kind::Unseen => self.add_unseen_item(id),
+            Kind::Call => {
+                self.add_call(id);
+                self.keep_traits_whole(id);
+            }
+            _ => self.keep_traits_whole(id),
         }
     }
 
+    /// It stays if its owners do. A member stays and goes together with the trait's member.
     fn add_trait_impl(&mut self, id: usize) {
-        let (nodes, content) = (self.nodes, &self.contents[id]);
-        self.add(content.owners(nodes), id);
-        let own_trait = content.headers.first().and_then(|header| {
-            content.references.iter().find(|reference| Some(reference.at) == header.trait_name)
-        });
-        let own_trait = own_trait.map(|it| &nodes[it.to]).filter(|it| it.kind == Kind::Type);
-        let declared = own_trait.map_or(&[][..], |own_trait| &own_trait.children);
+        let (contents, nodes) = (self.contents, self.contents.nodes);
+        self.keep_if(contents.owners_of_impl(id), id);
+        let declared = contents.trait_of_impl(id).map_or(&[][..], |it| &nodes[it].children);
         for &member in &nodes[id].children {
-            if nodes[member].kind == Kind::Fixture {
-                declared.iter().for_each(|&other| self.add([id], other));
-            }
-            // It stays and goes together with the trait's member, so that no default replaces it.
             let namesake = declared.iter().find(|&&other| nodes[other].name == nodes[member].name);
-            self.add([id].into_iter().chain(namesake.copied()), member);
-            namesake.into_iter().for_each(|&namesake| self.add([member], namesake));
+            match namesake {
+                Some(&namesake) => {
+                    self.keep_if([id, namesake], member);
+                    self.keep_if([member], namesake);
+                }
+                None => self.keep_if([id], member),
+            }
+            // A macro may write any of the members.
+            if matches!(nodes[member].kind, Kind::Call | Kind::Unseen) {
+                declared.iter().for_each(|&other| self.keep_if([id], other));
+            }
         }
     }
 
-    /// Keeps a node for what it may do without being named: through an attribute, or through
-    /// an impl in its body or in the macros that it invokes.
-    fn add_side_effects(&mut self, id: usize) {
-        let (nodes, node, content) = (self.nodes, &self.nodes[id], &self.contents[id]);
-        let texts = with_macros(self.contents, id);
-        let is_impl = matches!(node.kind, Kind::TraitImpl | Kind::InherentImpl);
-        let headers = texts.clone().flat_map(|text| &text.headers);
-        let headers = headers.filter(|it| it.may_be_of_trait && !is_impl);
-        let headers = Vec::from_iter(headers.map(|it| (it, it.owners(&content.references, nodes))));
-
-        // The compiler does not report the use of a name that a macro has imported.
-        let is_opaque = node.kind == Kind::Fixture;
-        if texts.clone().any(|text| text.acts_unnamed || is_opaque && text.offers_names) {
-            self.add([], id);
-        }
-        let (has_own_alias, mut types) = (content.words.contains("type"), HashSet::new());
-        // rustc has said which bodies reach far. But an alias or a projection can hide a type.
-        let is_contained = !is_opaque && !texts.clone().any(|text| text.may_hide_a_type);
-        for reference in content.references.iter().filter(|_| !headers.is_empty()) {
-            let owners = match headers.iter().find(|(header, _)| header.covers(reference)) {
-                Some((_, owners)) => owners.clone(),
-                None if !content.arguments.contains(&reference.at) && !has_own_alias => continue,
-                // It may end up anywhere in a header.
-                None => match nodes[reference.to].kind {
-                    Kind::Macro => continue,
-                    _ if reference.names_alias => Vec::new(),
-                    Kind::Type | Kind::Module => vec![reference.to],
-                    _ => continue,
-                },
-            };
-            if !is_contained {
-                self.add(owners, id);
-            }
-            if nodes[reference.to].kind == Kind::Type && types.insert(reference.to) {
-                nodes[reference.to].children.iter().for_each(|&member| self.add([id], member));
+    /// An impl in a body or in a macro cannot lose members, so its trait keeps all of its own.
+    fn keep_traits_whole(&mut self, id: usize) {
+        let contents = self.contents;
+        let headers = Vec::from_iter(contents.trait_impls(id));
+        for reference in contents.of(id).references.iter().filter(|_| !headers.is_empty()) {
+            let target = &contents.nodes[reference.to];
+            let may_be_in_header =
+                headers.iter().any(|it| it.covers(reference)) || contents.is_argument(reference);
+            if target.kind == Kind::Type && may_be_in_header {
+                target.children.iter().for_each(|&member| self.keep_if([id], member));
             }
         }
     }

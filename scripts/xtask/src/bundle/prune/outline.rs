@@ -1,22 +1,13 @@
 //! The program as a tree of the parts that can be removed, each with its place in the text.
 
-use crate::bundle::cfg::{conditions, is_forwarded, names_a_system, split, Cfgs};
+use crate::bundle::cfg::{conditions, is_forwarded, names_a_system, Cfgs};
 use crate::bundle::program::Program;
-use crate::source::tokens::{attribute, Kind as TokenKind, Place, BUILT_IN_DERIVES};
+use crate::source::tokens::Place;
 use crate::source::Text;
 use proc_macro2::Span;
 use std::ops::Range;
 use syn::{spanned::Spanned, Attribute, Ident, UseTree, Visibility};
 use syn::{ForeignItem, ImplItem, Item, TraitItem};
-
-/// Attributes by which code has an effect without being named.
-pub const AT_A_DISTANCE: &str =
-    "alloc_error_handler export_name global_allocator link link_section no_mangle panic_handler used";
-/// The compiler's other attributes. Any that is missing here only makes more code stay.
-const BUILT_IN: &str =
-    "allow automatically_derived cfg cfg_attr clippy cold default deny deprecated \
-    diagnostic doc expect forbid inline link_name macro_export macro_use must_use no_implicit_prelude \
-    non_exhaustive path repr rustfmt target_feature test track_caller unsafe warn";
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Kind {
@@ -24,7 +15,9 @@ pub enum Kind {
     Module,
     /// A struct, enum, union or trait: what an impl can belong to.
     Type,
-    /// A function, constant, static or type alias.
+    /// A type alias.
+    Alias,
+    /// A function, constant or static.
     Value,
     Macro,
     /// An impl without a trait, or an `extern` block.
@@ -32,8 +25,10 @@ pub enum Kind {
     TraitImpl,
     /// A method or constant of a trait or an impl.
     Member,
-    /// What stays as long as its parent does, like a macro's invocation.
-    Fixture,
+    /// A macro's call where an item or a member could stand, or a `const _`.
+    Call,
+    /// An item or a member under a `#[cfg]` that may hold elsewhere, but does not here.
+    Unseen,
     /// A `use` item, or a list in one.
     Imports,
     /// One name or glob of a `use` item, or an `extern crate`.
@@ -49,13 +44,13 @@ pub struct Node {
     pub range: Range<usize>,
     pub parent: usize,
     pub children: Vec<usize>,
-    /// For an import, where the last segment of its path starts.
+    /// For an import, the last segment of its path, and where that starts.
+    pub imported: String,
     pub segment: usize,
     /// For an import, whether other modules may use it.
     pub is_public: bool,
     pub krate: usize,
-    /// Whether the compiler's warnings may miss some of its code: code for another operating
-    /// system, or code that a procedural macro writes.
+    /// Whether some of its code is for another operating system, and so was not compiled.
     pub hides_code: bool,
     /// Whether it names a crate that waits outside the bundle.
     pub names_outside: bool,
@@ -75,7 +70,7 @@ pub fn outline(text: &Text, places: &[Place], program: &Program) -> Option<Vec<N
             names_a_system(it) && (is_own() || rustc.stands_in()) || is_forwarded(it) && is_own()
         };
         let hides = |it: &[_]| is_open(it) && !(is_plain && cfgs.holds(it) == Some(true));
-        is_procedural(place) || !place.starts("cfg !") && conditions(place).into_iter().any(hides)
+        !place.starts("cfg !") && conditions(place).into_iter().any(hides)
     };
     let hidden = places.iter().filter(hides).map(|place| place.range.start).collect();
     let root = Node { range: 0..text.len(), ..Node::default() };
@@ -94,22 +89,7 @@ pub fn outline(text: &Text, places: &[Place], program: &Program) -> Option<Vec<N
 
 /// What is inside the body of a function that starts here.
 fn body(place: &Place) -> Option<Range<usize>> {
-    (place.starts("fn _") && place.rest[1].is_name()).then_some(())?;
-    let end = place.rest.iter().find(|it| it.is_block() || it.is(";"))?;
-    end.is_block().then(|| end.range.start + 1..end.range.end - 1)
-}
-
-/// Whether an attribute starts here that may be a procedural macro from a judge's crate.
-pub fn is_procedural(place: &Place) -> bool {
-    let attribute = attribute(place.rest).filter(|it| !it.is_inner && !place.is_in_macro());
-    match attribute.map(|it| it.content) {
-        Some([name, list]) if name.is("derive") => {
-            split(&list.inner).any(|path| !path[path.len() - 1].is_among(BUILT_IN_DERIVES))
-        }
-        Some([name, ..]) if name.is_among(BUILT_IN) || name.is_among(AT_A_DISTANCE) => false,
-        Some([name, ..]) => name.kind == TokenKind::Word,
-        _ => false,
-    }
+    place.function_body().map(|body| body.range.start + 1..body.range.end - 1)
 }
 
 /// `offsets` are sorted.
@@ -156,21 +136,22 @@ impl Outline {
             Item::Struct(it) => (Kind::Type, Some(&it.ident), &it.attrs),
             Item::Trait(it) => (Kind::Type, Some(&it.ident), &it.attrs),
             Item::Union(it) => (Kind::Type, Some(&it.ident), &it.attrs),
-            Item::Type(it) => (Kind::Value, Some(&it.ident), &it.attrs),
+            Item::Type(it) => (Kind::Alias, Some(&it.ident), &it.attrs),
             Item::Const(it) if it.ident != "_" => (Kind::Value, Some(&it.ident), &it.attrs),
-            Item::Const(it) => (Kind::Fixture, Some(&it.ident), &it.attrs),
+            Item::Const(it) => (Kind::Call, None, &it.attrs),
             Item::Fn(it) => (Kind::Value, Some(&it.sig.ident), &it.attrs),
             Item::Static(it) => (Kind::Value, Some(&it.ident), &it.attrs),
             Item::Macro(it) if it.ident.is_some() => (Kind::Macro, it.ident.as_ref(), &it.attrs),
+            Item::Macro(it) => (Kind::Call, None, &it.attrs),
             Item::Impl(it) if it.trait_.is_some() => (Kind::TraitImpl, None, &it.attrs),
             Item::Impl(it) => (Kind::InherentImpl, None, &it.attrs),
             Item::ForeignMod(it) => (Kind::InherentImpl, None, &it.attrs),
             Item::Use(it) => (Kind::Imports, None, &it.attrs),
             Item::ExternCrate(it) => (Kind::Import, None, &it.attrs),
-            _ => (Kind::Fixture, None, &Vec::new()),
+            _ => (Kind::Call, None, &Vec::new()),
         };
         let is_hidden = self.is_hidden(attributes);
-        let id = self.add(parent, if is_hidden { Kind::Fixture } else { kind }, name, item.span());
+        let id = self.add(parent, if is_hidden { Kind::Unseen } else { kind }, name, item.span());
         self.nodes[id].is_public = match item {
             Item::Use(it) => !matches!(it.vis, Visibility::Inherited),
             Item::ExternCrate(it) => !matches!(it.vis, Visibility::Inherited),
@@ -186,25 +167,25 @@ impl Outline {
                 ImplItem::Const(it) => self.add_member(id, it.span(), &it.ident, &it.attrs),
                 ImplItem::Fn(it) => self.add_member(id, it.span(), &it.sig.ident, &it.attrs),
                 ImplItem::Type(_) => {}
-                _ => _ = self.add(id, Kind::Fixture, None, member.span()),
+                _ => _ = self.add(id, Kind::Call, None, member.span()),
             }),
             Item::ForeignMod(it) => it.items.iter().for_each(|member| match member {
                 ForeignItem::Fn(it) => self.add_member(id, it.span(), &it.sig.ident, &it.attrs),
                 ForeignItem::Static(it) => self.add_member(id, it.span(), &it.ident, &it.attrs),
-                _ => _ = self.add(id, Kind::Fixture, None, member.span()),
+                _ => _ = self.add(id, Kind::Call, None, member.span()),
             }),
             Item::Trait(it) => it.items.iter().for_each(|member| match member {
                 TraitItem::Const(it) => self.add_member(id, it.span(), &it.ident, &it.attrs),
                 TraitItem::Fn(it) => self.add_member(id, it.span(), &it.sig.ident, &it.attrs),
                 TraitItem::Type(_) => {}
-                _ => _ = self.add(id, Kind::Fixture, None, member.span()),
+                _ => _ = self.add(id, Kind::Call, None, member.span()),
             }),
             _ => {}
         }
     }
 
     fn add_member(&mut self, parent: usize, span: Span, name: &Ident, attributes: &[Attribute]) {
-        let kind = if self.is_hidden(attributes) { Kind::Fixture } else { Kind::Member };
+        let kind = if self.is_hidden(attributes) { Kind::Unseen } else { Kind::Member };
         self.add(parent, kind, Some(name), span);
     }
 
@@ -225,6 +206,7 @@ impl Outline {
         };
         let target = segment.filter(|segment| *segment != "self").or(last);
         let id = self.add(parent, Kind::Import, alias.or(segment.and(target)), span);
+        self.nodes[id].imported = target.map(Ident::to_string).unwrap_or_default();
         self.nodes[id].segment = target.map_or(0, |target| target.span().byte_range().start);
     }
 

@@ -2,7 +2,7 @@
 //! warns of each use.
 
 use super::outline::{node_at, Kind, Node};
-use crate::rustc::english::{self, Used};
+use crate::rustc::english;
 use crate::rustc::{primary_ranges, trail, Compilation};
 use crate::source::tokens::{attribute, extent, starts_with, Place, Token};
 use crate::source::{Edits, Text};
@@ -20,14 +20,11 @@ pub struct Reference {
     pub at: usize,
     /// Whether `to` is a module itself. What a macro generates in a module has its mark too.
     pub names_module: bool,
-    pub names_alias: bool,
 }
 
 /// What the compiler's warnings say.
 pub struct Findings {
     pub references: Vec<Reference>,
-    /// The nodes with a body that holds an impl for a type from outside that body.
-    pub far_reaching: Vec<usize>,
     /// In the order of the text.
     unused_imports: Vec<Range<usize>>,
 }
@@ -49,7 +46,8 @@ pub struct Marked {
 impl Marked {
     pub fn new(text: &Text, places: &[Place], nodes: &[Node]) -> Self {
         let has_mark = |(id, node): &(usize, &Node)| {
-            *id > 0 && !matches!(node.kind, Kind::Fixture | Kind::Imports | Kind::Import)
+            *id > 0
+                && !matches!(node.kind, Kind::Call | Kind::Unseen | Kind::Imports | Kind::Import)
         };
         let marked = nodes.iter().enumerate().filter(has_mark);
         let marks = marked.map(|(id, node)| (node.range.start, english::mark(id)));
@@ -87,23 +85,18 @@ impl Marked {
             let mut trail = primary_ranges(warning).map(|range| self.unmarked(range.start));
             let at = trail.next()?;
             let call = trail.last().unwrap_or(at);
-            let (target, used) = (nodes.get(to)?, english::used_item(warning));
-            let names_module = used == Used::Module(&target.name);
-            let names_alias = used == Used::MaybeAlias;
+            let names_module = english::used_module(warning) == Some(&nodes.get(to)?.name);
             let sources = imports.get(&call).cloned().unwrap_or_else(|| vec![node_at(nodes, call)]);
-            let reference = |from: usize| Reference { from, to, at, names_module, names_alias };
+            let reference = |from: usize| Reference { from, to, at, names_module };
             references.extend(sources.into_iter().map(reference));
         }
-        let impls =
-            compilation.named("non_local_definitions").flat_map(|it| primary_ranges(it).last());
-        let far_reaching = impls.map(|call| node_at(nodes, self.unmarked(call.start))).collect();
 
         let lints = compilation.diagnostics.iter().filter(|lint| english::is_unused_import(lint));
         let spans =
             lints.flat_map(|it| &it.spans).filter(|it| it.is_primary && it.expansion.is_none());
         let unmarked = |it: Range<usize>| self.unmarked(it.start)..self.unmarked(it.end);
         let unused = spans.flat_map(trail).map(unmarked).sorted_by_key(|range| range.end);
-        Some(Findings { references, far_reaching, unused_imports: unused.collect() })
+        Some(Findings { references, unused_imports: unused.collect() })
     }
 
     fn unmarked(&self, offset: usize) -> usize {

@@ -1,56 +1,107 @@
 //! Decides what stays: the needed items, the imports in use, and the modules on their paths.
 
+use super::contents::Contents;
 use super::outline::{module_of, node_at, Kind, Node};
 use super::references::{Findings, Reference};
 use super::{needs::Needs, rules::Rules};
 use crate::source::tokens::Place;
-use std::{collections::HashSet, iter::successors};
+use itertools::Itertools;
+use std::collections::{HashMap, HashSet};
+use std::iter::successors;
 
 /// For each node, whether it stays.
-pub fn survivors(nodes: &[Node], found: &Findings, places: &[Place], needs: &Needs) -> Vec<bool> {
-    let mut targets: Vec<Vec<&Reference>> = vec![Vec::new(); nodes.len()];
-    found.references.iter().for_each(|reference| targets[reference.from].push(reference));
-    let in_doubt = nodes.iter().zip(&needs.is_in_doubt).filter(|(_, &is_in_doubt)| is_in_doubt);
-    // A private import can be used only from inside its module.
-    let holders = |(node, _): (&Node, _)| {
-        successors(Some(node.parent), |&id| (id > 0).then(|| nodes[id].parent))
-    };
-    let around_doubt: HashSet<usize> = in_doubt.flat_map(holders).collect();
-    let holder = |place: &Place| node_at(nodes, place.range.start);
-    // What these lead to has no mark: it is from `std`, or a macro has generated it.
-    let is_unmarked = |&id: &usize| nodes[id].segment > 0 && targets[id].is_empty();
-    let unmarked: HashSet<_> =
-        (0..nodes.len()).filter(is_unmarked).map(|id| &nodes[id].name).collect();
-    let mut rules = Rules::new();
+pub fn survivors(
+    contents: &Contents,
+    findings: &Findings,
+    places: &[Place],
+    needs: &Needs,
+) -> Vec<bool> {
+    let (nodes, imports, mut rules) = (contents.nodes, Imports::new(contents, needs), Rules::new());
     for (id, node) in nodes.iter().enumerate() {
         rules.add([id], node.parent);
         if needs.is_needed[id] {
             rules.add([], id);
         }
-        let Node { kind: Kind::Import, is_public, .. } = *node else { continue };
-        let module = module_of(nodes, id);
-        // If such an import went, a constant in a pattern could become a variable.
-        let has_target = targets[id].is_empty()
-            || !node.name.is_empty() && unmarked.contains(&node.name)
-            || targets[id].iter().any(|it| it.names_module || needs.is_needed[it.to]);
-        // Unseen code can use a glob or a trait without its name.
-        let is_nameless = node.name.is_empty() || targets[id].is_empty();
-        let is_near_doubt = around_doubt.contains(if is_public { &0 } else { &module });
-        let is_in_doubt =
-            is_nameless && is_near_doubt || targets[id].iter().any(|it| needs.is_in_doubt[it.to]);
-        let is_empty = |it: &Reference| it.names_module && nodes[it.to].children.is_empty();
-        let is_empty_glob = node.name.is_empty() && matches!(targets[id][..], [it] if is_empty(it));
-        if found.is_unused(node) && (!is_in_doubt || is_empty_glob) {
+        if node.kind != Kind::Import || findings.is_unused(node) && !imports.is_in_doubt(id) {
             continue;
-        } else if node.names_outside {
+        }
+        if node.names_outside {
             // Even unseen code has to write a crate's name to use it.
             let uses = places.iter().filter(|place| place.is(&node.name));
-            uses.for_each(|place| rules.add([holder(place)], id));
-        } else if has_target {
-            rules.add((!is_public).then_some(module), id);
-            targets[id].iter().filter(|it| it.names_module).for_each(|it| rules.add([id], it.to));
+            uses.for_each(|place| rules.add([node_at(nodes, place.range.start)], id));
+        } else if imports.has_target(id) {
+            rules.add((!node.is_public).then(|| module_of(nodes, id)), id);
+            let modules = contents.of(id).references.iter().filter(|it| it.names_module);
+            modules.for_each(|module| rules.add([id], module.to));
         }
     }
     let staying = rules.solve();
     (0..nodes.len()).map(|id| staying.contains(&id)).collect()
+}
+
+struct Imports<'a> {
+    contents: &'a Contents<'a>,
+    needs: &'a Needs,
+    /// The modules that hold a node which is in doubt, at any depth.
+    around_doubt: HashSet<usize>,
+    /// The names of the imports that lead to no mark, which are most likely of `std`.
+    unmarked: HashSet<&'a str>,
+    /// For a module and a name, the macro calls that may generate an item of that name there.
+    makers: HashMap<(usize, &'a str), Vec<usize>>,
+}
+
+impl<'a> Imports<'a> {
+    fn new(contents: &'a Contents, needs: &'a Needs) -> Self {
+        let (nodes, ids) = (contents.nodes, 0..contents.nodes.len());
+        let holders = |id: usize| successors(Some(id), |&id| (id > 0).then(|| nodes[id].parent));
+        let in_doubt = ids.clone().filter(|&id| needs.is_in_doubt[id]);
+        let around_doubt = in_doubt.flat_map(|id| holders(nodes[id].parent)).collect();
+        let is_unmarked =
+            |&id: &usize| nodes[id].segment > 0 && contents.of(id).references.is_empty();
+        let unmarked = ids.clone().filter(is_unmarked).map(|id| &nodes[id].name[..]).collect();
+        let made_by = |id: usize| {
+            let names = [contents.names_of(id), contents.macros_made_by(id)].concat();
+            names.into_iter().map(move |name| ((nodes[id].parent, name), id))
+        };
+        let calls = ids.filter(|&id| nodes[id].kind == Kind::Call);
+        Self {
+            contents,
+            needs,
+            around_doubt,
+            unmarked,
+            makers: calls.flat_map(made_by).into_group_map(),
+        }
+    }
+
+    /// Whether unseen code may use the import, so that the compiler's warning says nothing.
+    fn is_in_doubt(&self, id: usize) -> bool {
+        let (nodes, targets) = (self.contents.nodes, &self.contents.of(id).references);
+        let is_glob = nodes[id].name.is_empty();
+        let is_empty = |it: &Reference| it.names_module && nodes[it.to].children.is_empty();
+        if is_glob && matches!(targets[..], [only] if is_empty(only)) {
+            return false;
+        }
+        // A glob or a trait of `std` can be used without its name, but only where it is visible.
+        let scope = if nodes[id].is_public { 0 } else { module_of(nodes, id) };
+        (is_glob || targets.is_empty()) && self.around_doubt.contains(&scope)
+            || targets.iter().any(|target| self.needs.is_in_doubt[target.to])
+    }
+
+    /// Whether something that it imports stays.
+    fn has_target(&self, id: usize) -> bool {
+        let (nodes, targets) = (self.contents.nodes, &self.contents.of(id).references);
+        let Node { name, imported, .. } = &nodes[id];
+        let makers_in = |module: usize| self.makers.get(&(module, &imported[..]));
+        let is_needed = |id: &usize| self.needs.is_needed[*id];
+        if targets.is_empty() {
+            return makers_in(module_of(nodes, id)).is_none_or(|calls| calls.iter().any(is_needed));
+        }
+        let stays = |target: &&Reference| match makers_in(target.to) {
+            _ if target.names_module => true,
+            Some(calls) => calls.iter().any(is_needed),
+            None => is_needed(&target.to),
+        };
+        // One name can bring a macro of ours and a constant of `std` at once.
+        targets.iter().any(stays) || !name.is_empty() && self.unmarked.contains(&name[..])
+    }
 }

@@ -1,0 +1,120 @@
+//! The rules for code that the compiler did not see, such as code for another operating system.
+//! Nothing can confirm what it needs, so it keeps all that its words may name.
+//!
+//! The suspects of a wrong pruning are treated as the words of such code.
+
+use super::analysis::Analysis;
+use super::analysis::Fact::{Needed, Reached, Said, Unseen};
+use super::contents::Contents;
+use super::outline::{module_of, Kind};
+use std::collections::HashSet;
+
+impl Contents<'_> {
+    pub fn hides_code(&self, id: usize) -> bool {
+        self.nodes[id].hides_code || self.of(id).macros.iter().any(|&it| self.nodes[it].hides_code)
+    }
+}
+
+impl<'a> Analysis<'a> {
+    /// An item under a `#[cfg]` that does not hold here.
+    pub fn add_unseen_item(&mut self, id: usize) {
+        let (contents, node) = (self.contents, &self.contents.nodes[id]);
+        let has_no_name = node.name.is_empty();
+        // It may take the place of an item that is used here.
+        contents.names_of(id).into_iter().for_each(|it| self.rules.add([Said(it)], Needed(id)));
+        if self.writes_an_impl(id) || contents.of(id).calls_a_macro && has_no_name {
+            self.keep_if([], id);
+        } else if has_no_name {
+            self.keep_if([node.parent], id);
+        }
+        if contents.of(id).re_exports && has_no_name {
+            self.add_unseen_re_export(id);
+        }
+    }
+
+    /// It stays if needed code has a name that it offers. A glob may offer any name.
+    fn add_unseen_re_export(&mut self, id: usize) {
+        let content = self.contents.of(id);
+        if content.has_glob {
+            self.keep_if([], id);
+        }
+        content.imported.iter().for_each(|name| self.rules.add([Said(name)], Needed(id)));
+    }
+
+    pub fn add_unseen_code(&mut self, suspects: &'a HashSet<String>) {
+        let (contents, nodes) = (self.contents, self.contents.nodes);
+        if suspects.is_empty() && nodes.iter().all(|node| !node.hides_code) {
+            return;
+        }
+        suspects.iter().for_each(|word| self.rules.add([], Unseen(word)));
+        for (id, node) in nodes.iter().enumerate().skip(1) {
+            let is_hiding = contents.hides_code(id);
+            for word in contents.of(id).words.intersection(&self.names) {
+                if is_hiding {
+                    self.rules.add([Needed(id)], Unseen(word));
+                } else if node.kind == Kind::Macro {
+                    self.rules.add([Reached(id)], Unseen(word));
+                }
+            }
+            self.add_reach(id);
+            self.add_reach_by_name(id);
+            self.add_reach_of_impls(id);
+        }
+    }
+
+    /// Unseen code reaches what the items that it reaches refer to.
+    fn add_reach(&mut self, id: usize) {
+        let (contents, nodes) = (self.contents, self.contents.nodes);
+        self.rules.add([Reached(id)], Needed(id));
+        for reference in &contents.of(id).references {
+            if nodes[id].kind == Kind::Import || nodes[reference.to].kind != Kind::Macro {
+                self.rules.add([Reached(id)], Reached(reference.to));
+            }
+        }
+        // Calling a method needs an import of its trait, which the call does not name.
+        if nodes[nodes[id].parent].kind == Kind::Type {
+            self.rules.add([Reached(id)], Reached(nodes[id].parent));
+        }
+    }
+
+    /// It reaches the items that it names. It may also hand a type or a module to any other code,
+    /// so their members are reached if needed code has their names.
+    fn add_reach_by_name(&mut self, id: usize) {
+        let (contents, nodes) = (self.contents, self.contents.nodes);
+        let (node, module) = (&nodes[id], module_of(nodes, id));
+        let is_import = node.kind == Kind::Import;
+        let holders = match nodes[node.parent].kind {
+            Kind::TraitImpl => return,
+            Kind::InherentImpl => contents.owners_of_impl(node.parent),
+            Kind::Type => vec![node.parent],
+            _ => vec![module],
+        };
+        // A method cannot be used without its type, or a private import outside its module.
+        let is_bound =
+            nodes[node.parent].kind == Kind::InherentImpl || is_import && !node.is_public;
+        let conditions = holders.iter().filter(|_| is_bound).map(|&it| Needed(it));
+        for name in [contents.names_of(id), contents.macros_made_by(id)].concat() {
+            self.rules.add(conditions.clone().chain([Unseen(name)]), Reached(id));
+            self.rules.add(holders.iter().map(|&it| Reached(it)).chain([Said(name)]), Reached(id));
+        }
+        if is_import && node.is_public && node.name.is_empty() {
+            self.rules.add([Reached(module)], Reached(id));
+        }
+    }
+
+    /// Where the owners of an impl are only a guess, any type or trait that it mentions keeps it.
+    fn add_reach_of_impls(&mut self, id: usize) {
+        let (contents, nodes) = (self.contents, self.contents.nodes);
+        let mentioned = contents.of(id).references.iter().map(|reference| reference.to);
+        let is_guessed = match nodes[id].kind {
+            Kind::TraitImpl => mentioned.clone().any(|it| nodes[it].kind == Kind::Alias),
+            // An impl elsewhere may be for an alias that it generates.
+            Kind::Call if contents.with_macros(id).any(|it| it.words.contains("type")) => true,
+            Kind::Call if contents.calls_an_unknown_macro(id) => true,
+            _ => self.writes_an_impl(id),
+        };
+        for owner in mentioned.filter(|_| is_guessed).filter_map(|it| contents.owner_behind(it)) {
+            self.rules.add([Reached(owner)], Needed(id));
+        }
+    }
+}
