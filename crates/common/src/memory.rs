@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 const PAGE: usize = 2 << 20;
 const SMALL_PAGE: usize = 4 << 10;
 
-// Linux's numbers for `madvise`.
+/// Linux's numbers for `madvise`.
 const USE_HUGE_PAGES: i32 = 14;
 const MAP_NOW: i32 = 23;
 
@@ -45,7 +45,7 @@ unsafe fn advise(start: *mut u8, length: usize, advice: i32) {
 /// never reuses them. The rest comes from the system.
 /// To use it, write `#[global_allocator] static HEAP: HugePage = HugePage::new();`.
 pub struct HugePage {
-    // Twice the size, so that it holds an aligned page wherever it is loaded.
+    /// Twice the size, so that it holds an aligned page wherever it is loaded.
     space: UnsafeCell<[u8; 2 * PAGE]>,
     used: AtomicUsize,
 }

@@ -9,13 +9,13 @@ use std::array::from_fn;
 
 const SPOKES: [u32; 8] = [1, 7, 11, 13, 17, 19, 23, 29];
 const SPOKE_SET: u32 = 1 << 1 | 1 << 7 | 1 << 11 | 1 << 13 | 1 << 17 | 1 << 19 | 1 << 23 | 1 << 29;
-// Bytes before the wheel. Only the bits of 2, 3 and 5 are set there.
+/// Bytes before the wheel. Only the bits of 2, 3 and 5 are set there.
 const HEAD: usize = 1024;
-// Below this, ANDing a prime's pattern over every byte beats visiting its multiples.
+/// Below this, ANDing a prime's pattern over every byte beats visiting its multiples.
 const DENSE: u32 = 128;
-// Bytes in one pattern: longer fits more primes in a pass, but costs more to draw.
+/// Bytes in one pattern: longer fits more primes in a pass, but costs more to draw.
 const PATTERN: usize = 8 << 10;
-// Bytes that all other primes cross off before moving on, sized for L1.
+/// Bytes that all other primes cross off before moving on, sized for L1.
 const SEGMENT: usize = 24 << 10;
 
 /// The primes up to a limit.
@@ -161,7 +161,7 @@ impl Sieve {
 /// The multiples of a prime: eight bits that repeat every `prime` bytes of the wheel.
 struct Period {
     length: usize,
-    // Each of the eight bits is hit once in a period: in this byte.
+    /// Each of the eight bits is hit once in a period: in this byte.
     bytes: [u16; 8],
 }
 

@@ -53,7 +53,7 @@ pub fn has_rare_blank(bytes: &[u8]) -> bool {
 
 /// Counts LF, CRLF and lone CR after the first byte, which only tells whether a CRLF is under way.
 pub fn line_breaks(bytes: &[u8]) -> usize {
-    // The count for a run this long fits in a byte, so one vector holds many counts.
+    /// The count for a run this long fits in a byte, so one vector holds many counts.
     const RUN: usize = 224;
     accelerated(
         #[inline(always)]

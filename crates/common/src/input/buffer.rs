@@ -15,37 +15,39 @@ const MAX_MIB: usize = 256;
 
 pub struct Buffer<R> {
     source: Source<R>,
-    // The unread input is `bytes[position..end]`. Zeros follow it.
+    /// The unread input is `bytes[position..end]`. Zeros follow it.
     bytes: Vec<u8>,
     position: usize,
     end: usize,
-    // Lines are counted only when an error needs one, or when their bytes are thrown away.
-    // The byte at `counted` is on the line with the number `line`.
+    /// Lines are counted only when an error needs one, or when their bytes are thrown away.
+    /// The byte at `counted` is on the line with the number `line`.
     counted: usize,
     line: usize,
     pub is_closed: bool,
-    // A token was too long and was refused, and the position is still inside it.
+    /// A token was too long and was refused, and the position is still inside it.
     pub is_in_bad_token: bool,
-    // From here on, only ASCII blanks start. It may be too high, which only costs time.
+    /// From here on, only ASCII blanks start. It may be too high, which only costs time.
     plain_from: usize,
     pub hints: Hints,
 }
 
-// These follow from the bytes and the position, and can be thrown away at any moment.
+/// These follow from the bytes and the position, and can be thrown away at any moment.
 #[derive(Default)]
 pub struct Hints {
-    // The whole tokens in the 64 bytes from `origin`, with a bit for each byte:
-    //
-    //     bytes    _ 1 2 _ 3 4 5 _ 6 7     `_` is a blank
-    //     starts   0 1 0 0 1 0 0 0 1 0
-    //     ends     0 0 0 1 0 0 0 1 0 0     67 has no end yet, so it is not handed out
+    /// The whole tokens in the 64 bytes from `origin`, with a bit for each byte:
+    ///
+    /// ```text
+    /// bytes    _ 1 2 _ 3 4 5 _ 6 7     `_` is a blank
+    /// starts   0 1 0 0 1 0 0 0 1 0
+    /// ends     0 0 0 1 0 0 0 1 0 0     67 has no end yet, so it is not handed out
+    /// ```
     origin: usize,
     starts: u64,
     ends: u64,
-    // A copy of some bytes that are known to be UTF-8, and where they start.
+    /// A copy of some bytes that are known to be UTF-8, and where they start.
     text: String,
     text_start: usize,
-    // There are only blanks from the position up to here.
+    /// There are only blanks from the position up to here.
     pub blank_until: usize,
 }
 

@@ -34,8 +34,8 @@ pub enum Kind {
 /// ```
 pub struct Reader<R> {
     pub(super) buffer: Buffer<R>,
-    // No token was read since the start, or since the last check for more input. So a line of
-    // spaces counts as more.
+    /// No token was read since the start, or since the last check for more input. So a line of
+    /// spaces counts as more.
     pub(super) reads_lines: bool,
 }
 

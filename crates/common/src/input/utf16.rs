@@ -7,7 +7,7 @@ const INVALID: u8 = 0xff;
 
 pub struct Decoder {
     unit_from: fn([u8; 2]) -> u16,
-    // The start of a character whose rest has not arrived.
+    /// The start of a character whose rest has not arrived.
     undecoded: Vec<u8>,
     pub text: VecDeque<u8>,
 }

@@ -16,10 +16,10 @@ use super::writer::{send, Courier, Writer};
 use std::io::{self, Write};
 
 pub struct Shared {
-    // The writer's buffer. This never changes: it is atomic only so that threads may share it.
+    /// The writer's buffer. This never changes: it is atomic only so that threads may share it.
     start: AtomicPtr<u8>,
     length: AtomicUsize,
-    // Its lock also guards the bytes before `length`: the writer starts over only with this lock.
+    /// Its lock also guards the bytes before `length`: the writer starts over only with this lock.
     sent: Mutex<usize>,
 }
 

@@ -61,9 +61,9 @@ fn spell(is_negative: bool, size: u64, output: &mut Writer<impl Write>) -> io::R
 }
 
 struct Tables {
-    // The text of 0000 to 9999.
+    /// The text of 0000 to 9999.
     quads: [[u8; 4]; 10_000],
-    // One for each highest bit that a number of 12 digits can have.
+    /// One for each highest bit that a number of 12 digits can have.
     lengths: [Lengths; 40],
 }
 
@@ -72,7 +72,7 @@ struct Tables {
 struct Lengths {
     short_digits: usize,
     first_long: u64,
-    // The powers of ten that pad a short and a long number to 12 digits.
+    /// The powers of ten that pad a short and a long number to 12 digits.
     short_padding: u64,
     long_padding: u64,
 }

@@ -4,7 +4,7 @@ use super::sync::atomic::{AtomicUsize, Ordering::Release};
 use std::io::{self, ErrorKind, Write};
 use std::{mem, panic::RefUnwindSafe};
 
-// Larger costs page faults; smaller costs system calls.
+/// Larger costs page faults; smaller costs system calls.
 const CAPACITY: usize = 32 << 10;
 
 /// Writes text and numbers. It is also an [`io::Write`].
@@ -21,7 +21,7 @@ const CAPACITY: usize = 32 << 10;
 /// ```
 pub struct Writer<W: Write> {
     output: W,
-    // It never outgrows its first capacity, so its bytes never move.
+    /// It never outgrows its first capacity, so its bytes never move.
     pub(super) buffer: Vec<u8>,
     pub(super) courier: Option<Courier>,
 }

@@ -9,7 +9,7 @@ use super::link::{self, Names};
 use super::program::{Program, Purpose};
 use super::prune::{self, Pruned, Suspects};
 use super::{check, finished::Bundle, layout, retry::Setback};
-use crate::rustc::{code::Code, Generated};
+use crate::rustc::{code::Code, Compilation, Generated};
 use crate::{source::Text, toolchain::together};
 use anyhow::Result;
 
@@ -37,7 +37,7 @@ impl Linked<'_> {
         let (mut pruned, mut whole) = self.prune_and_generate(&mut suspects)?;
         // Most programs need no repair. Then the run above is the only check of the link.
         if link::check(&whole.compilation, &self.whole, self.program).is_err() {
-            self.repair()?;
+            self.repair(whole.compilation)?;
             suspects = Suspects::default();
             (pruned, whole) = self.prune_and_generate(&mut suspects)?;
             link::check(&whole.compilation, &self.whole, self.program)?;
@@ -75,12 +75,14 @@ impl Linked<'_> {
     }
 
     /// Repairs the clashes of names, and sets aside the functions that the edition rejects.
-    fn repair(&mut self) -> Result<()> {
+    fn repair(&mut self, mut compilation: Compilation) -> Result<()> {
+        let Self { whole, names, hazards, program } = self;
         loop {
-            let compilation = link::repair_clashes(&mut self.whole, &self.names, self.program)?;
-            if !self.hazards.set_aside_rejected(&mut self.whole, &compilation, self.program)? {
-                return link::check(&compilation, &self.whole, self.program);
+            compilation = link::repair_clashes(whole, compilation, names, program)?;
+            if !hazards.set_aside_rejected(whole, &compilation, program)? {
+                return link::check(&compilation, whole, program);
             }
+            compilation = program.rustc.probe(whole, &link::flags())?;
         }
     }
 

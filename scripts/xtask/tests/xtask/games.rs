@@ -24,7 +24,7 @@ fn copy_of_the_repository() -> Project {
 #[test]
 fn every_game_bundles_as_written_clean_and_right() {
     let project = copy_of_the_repository();
-    for (game, most) in [("divide-game", 86_000), ("easy-game", 33_000), ("prime-game", 61_000)] {
+    for (game, most) in [("divide-game", 86_000), ("easy-game", 34_000), ("prime-game", 61_000)] {
         let bundle = stdout(&project.xtask(&["bundle", game]).success().stderr(""));
         assert!(bundle.len() <= most, "{game} takes {} bytes", bundle.len());
         let method = project.read(&format!("crates/{game}/src/lib.rs")).replace('\r', "");
@@ -50,6 +50,18 @@ fn every_game_bundles_as_written_clean_and_right() {
 }
 
 #[test]
+#[ignore = "slow"]
+fn every_game_fits_at_codeforces_with_its_line_breaks_and_its_method() {
+    let project = copy_of_the_repository();
+    for game in ["divide-game", "easy-game", "prime-game"] {
+        let run = project.xtask(&["bundle", game, "--judge=codeforces"]).success();
+        assert!(!stderr(&run).contains("compacted"), "{}", stderr(&run));
+        let method = project.read(&format!("crates/{game}/src/lib.rs")).replace('\r', "");
+        assert_contains(stdout(&run), &[method.split("\n\n").next().unwrap()]);
+    }
+}
+
+#[test]
 fn a_new_problem_is_judged_and_bundled_and_nothing_is_overwritten() {
     let project = copy_of_the_repository();
     project.write("samples/sum/1.in", "1 -4000000000\n");
@@ -58,7 +70,7 @@ fn a_new_problem_is_judged_and_bundled_and_nothing_is_overwritten() {
     assert_contains(stdout(&project.xtask(&["new", "sum"]).success()), &advice);
     let run = project.xtask(&["judge", "sum", "-o", "Main.rs"]).success().stderr("");
     assert_contains(stdout(&run), &["1 of 1 cases passed"]);
-    assert!(project.read("Main.rs").len() <= 37_000);
+    assert!(project.read("Main.rs").len() <= 48_000);
     let example = project.read("crates/sum/src/main.rs");
     assert_contains(project.read("Main.rs"), &[&example[example.find("use common").unwrap()..]]);
 

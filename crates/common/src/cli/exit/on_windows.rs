@@ -7,7 +7,7 @@ use std::os::windows::io::{AsHandle, RawHandle};
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use std::{fs::File, io, ptr, sync::OnceLock};
 
-// Windows' numbers.
+/// Windows' numbers.
 const DLL_THREAD_ATTACH: u32 = 2;
 const FLS_OUT_OF_INDEXES: u32 = u32::MAX;
 const SYNCHRONIZE: u32 = 0x10_0000;

@@ -18,31 +18,32 @@ pub fn migrate_macros(
 ) -> Result<()> {
     let exporters = text.match_indices(EXPORT).map(|(at, _)| edition_at(text, at, program));
     for old in BTreeSet::from_iter(exporters.filter(|&it| it < program.rustc.edition)) {
-        if move_up(text, old, program, hazards)? {
-            continue;
-        }
-        // It may have failed only because of a clash of names.
-        let (mut repaired, older) = (text.clone(), program.in_edition(old));
-        if link::repair_clashes(&mut repaired, names, &older).is_ok_and(|run| run.succeeded) {
-            *text = repaired;
-            move_up(text, old, program, hazards)?;
-        }
+        move_up(text, old, names, program, hazards)?;
     }
     Ok(())
 }
 
-/// Fixes the crates of the `old` edition. Returns whether the program compiles in it.
+/// Fixes the crates of the `old` edition, if the whole program compiles in that.
 fn move_up(
     text: &mut Text,
     old: Edition,
+    names: &Names,
     program: &Program,
     hazards: &mut Hazards,
-) -> Result<bool> {
-    let rustc = &program.rustc;
+) -> Result<()> {
+    let older = program.in_edition(old);
+    let flags = [flags(old, program.rustc.edition), link::flags()].concat();
     for _ in 0..MAX_ROUNDS {
-        let mut run = rustc.in_edition(old).probe(text, &flags(old, rustc.edition))?;
+        let mut run = older.rustc.probe(text, &flags)?;
         if !run.succeeded {
-            return Ok(false);
+            // The cause may be only a clash of names.
+            let mut repaired = text.clone();
+            if !link::repair_clashes(&mut repaired, run, names, &older).is_ok_and(|it| it.succeeded)
+            {
+                break;
+            }
+            *text = repaired;
+            continue;
         }
         run.diagnostics.retain(|lint| {
             let first = primary_ranges(lint).next();
@@ -52,7 +53,7 @@ fn move_up(
             break;
         }
     }
-    Ok(true)
+    Ok(())
 }
 
 /// The paths of edition 2015 have been fixed by now.

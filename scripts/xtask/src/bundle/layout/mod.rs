@@ -9,7 +9,7 @@ use crate::settings::Judge;
 use crate::source::{Edits, Text};
 use anyhow::{Error, Result};
 use licence::Notices;
-use spacing::Spacing::{self, AsWritten, Compact, Indented, Lines};
+use spacing::Spacing::{self, AsWritten, Compact, Indented, Lines, Summarised};
 
 /// How each kind of crate is laid out.
 struct Step {
@@ -22,10 +22,11 @@ struct Step {
 }
 
 /// What is given up, in this order.
-const STEPS: [Step; 5] = [
+const STEPS: [Step; 6] = [
     Step { download: Indented, library: AsWritten, home_library: AsWritten, binary: AsWritten },
     Step { download: Lines, library: Lines, home_library: AsWritten, binary: AsWritten },
-    Step { download: Compact, library: Compact, home_library: AsWritten, binary: AsWritten },
+    Step { download: Lines, library: Lines, home_library: Summarised, binary: AsWritten },
+    Step { download: Compact, library: Compact, home_library: Summarised, binary: AsWritten },
     Step { download: Compact, library: Compact, home_library: Lines, binary: Lines },
     Step { download: Compact, library: Compact, home_library: Compact, binary: Lines },
 ];

@@ -16,6 +16,8 @@ pub enum Spacing {
     AsWritten,
     /// No comments or blank lines.
     Indented,
+    /// As `Lines`, but the `//!` comments stay, which say what each module does.
+    Summarised,
     /// No comments, indentation or blank lines.
     Lines,
     /// No more space than keeps the tokens apart.
@@ -37,7 +39,10 @@ pub fn respace(text: &Text, spacings: &[Spacing]) -> Result<Edits> {
     let (mut edits, mut last, mut width) = (Edits::default(), 0..0, 0);
     // To a macro, a doc comment is an attribute like any other.
     let is_comment = |it: &Range<usize>| it.len() > 1 && text[it.clone()].starts_with('/');
-    let stays = |it: &Range<usize>| !is_comment(it) || is_argument(it.start);
+    let is_summary =
+        |at: usize| spacing_at(at) == Spacing::Summarised && text[at..].starts_with("//!");
+    let stays =
+        |it: &Range<usize>| !is_comment(it) || is_argument(it.start) || is_summary(it.start);
     for next in tokens::atoms(&tokens).into_iter().filter(stays) {
         let (before, gap, after) = (&text[last.clone()], last.end..next.start, &text[next.clone()]);
         width += before.len();
@@ -48,9 +53,11 @@ pub fn respace(text: &Text, spacings: &[Spacing]) -> Result<Edits> {
             Spacing::AsWritten => None,
             Spacing::Indented => Some(indented(&text[gap.clone()])),
             _ if before.starts_with("//") || is_new_crate => Some("\n"),
-            Spacing::Lines if before.is_empty() => Some(""),
-            Spacing::Lines if text[gap.clone()].contains('\n') => Some("\n"),
-            Spacing::Lines => Some(" "),
+            Spacing::Lines | Spacing::Summarised => Some(match &text[gap.clone()] {
+                _ if before.is_empty() => "",
+                old if old.contains('\n') => "\n",
+                _ => " ",
+            }),
             Spacing::Compact if width > WIDTH && matches!(before, ";" | "}") => Some("\n"),
             Spacing::Compact if is_argument(next.start) || would_fuse(before, after) => Some(" "),
             Spacing::Compact => Some(""),

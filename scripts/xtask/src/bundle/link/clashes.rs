@@ -30,9 +30,14 @@ pub fn check(compilation: &Compilation, text: &Text, program: &Program) -> Resul
     }
 }
 
-/// Compiles `text` and repairs it, until no clash is left. Returns the last compilation.
-pub fn repair_clashes(text: &mut Text, names: &Names, program: &Program) -> Result<Compilation> {
-    let (mut compilation, mut tried) = (program.rustc.probe(text, &flags())?, BTreeSet::new());
+/// Repairs what the `compilation` of `text` reports, until no clash is left. Returns the last one.
+pub fn repair_clashes(
+    text: &mut Text,
+    mut compilation: Compilation,
+    names: &Names,
+    program: &Program,
+) -> Result<Compilation> {
+    let mut tried = BTreeSet::new();
     for _ in 0..MAX_ROUNDS {
         // A wrong guess causes clashes that are not real, so guesses come first.
         let mut edits = guess_macros(&compilation, text, names, &mut tried)?;

@@ -14,6 +14,10 @@ pub enum Fact<'a> {
     Said(&'a str),
     /// Code that the compiler did not see has this word.
     Unseen(&'a str),
+    /// It also imports it, or gives it to a macro. If that is a module, other code may get it from there.
+    HandedOn(&'a str),
+    /// It also has it where a member of any type could stand.
+    UnseenMember(&'a str),
 }
 
 pub struct Analysis<'a> {

@@ -10,8 +10,7 @@ use std::collections::{BTreeSet, HashSet};
 /// Attributes by which code has an effect without being named.
 const AT_A_DISTANCE: &str = "export_name global_allocator link no_mangle panic_handler used";
 /// What the name of a new item follows.
-const DECLARING: [&str; 12] = [
-    "as",
+const DECLARING: [&str; 11] = [
     "const",
     "enum",
     "fn",
@@ -36,12 +35,16 @@ pub struct Content<'a> {
     pub macros: BTreeSet<usize>,
     pub headers: Vec<Header>,
     pub words: HashSet<&'a str>,
+    /// The words that may be a module which it imports, whole or by a glob.
+    pub modules: HashSet<&'a str>,
+    /// The words that may be a member of a type that is not named with them, as in `x.len()`.
+    pub loose_members: HashSet<&'a str>,
     /// The names of the items that it declares, apart from those in an impl of a trait.
     declared: Vec<&'a str>,
     /// The names of the macros that it defines from inside another macro.
     made_macros: Vec<&'a str>,
     /// The words that it gives to a macro.
-    arguments: Vec<&'a str>,
+    pub arguments: Vec<&'a str>,
     /// It has an attribute by which it takes effect without being named.
     pub acts_unnamed: bool,
     /// It has an import that other modules may use.
@@ -109,10 +112,11 @@ impl<'a> Contents<'a> {
 
     /// The names of the macros that a macro's call may define.
     pub fn macros_made_by(&self, id: usize) -> Vec<&'a str> {
-        self.with_arguments(
-            self.with_macros(id).flat_map(|it| it.made_macros.clone()).collect(),
-            id,
-        )
+        let made = self.with_macros(id).flat_map(|text| text.made_macros.clone());
+        let mut names = self.with_arguments(made.collect(), id);
+        // These are in almost any code, and are hardly the name of a macro.
+        names.retain(|name| !is_among(name, PRIMITIVES));
+        names
     }
 
     /// A macro that another macro has made, or that comes from a judge's crate, carries no mark.
@@ -128,7 +132,7 @@ impl<'a> Contents<'a> {
         }
         names.sort_unstable();
         names.dedup();
-        names.retain(|it| !is_among(it, PRIMITIVES) && syn::parse_str::<syn::Ident>(it).is_ok());
+        names.retain(|it| syn::parse_str::<syn::Ident>(it).is_ok());
         names
     }
 }
@@ -156,11 +160,21 @@ impl<'a> Content<'a> {
             return;
         }
         self.words.insert(name);
+        let is_after_name =
+            matches!(place.before, [.., it, _] if it.kind == TokenKind::Word && !it.is("Self"));
+        if place.follows(".")
+            || place.follows("::") && !is_after_name
+            || place.argument_of.is_some()
+        {
+            self.loose_members.insert(name);
+        }
         self.arguments.extend(place.argument_of.and(Some(name)));
         self.calls_a_macro |= invocation(place.rest).is_some();
-        let Some(last) = place.before.last() else { return };
         if place.is("use") {
             self.add_import(place);
+        }
+        let Some(last) = place.before.last() else { return };
+        if place.is("use") {
             self.re_exports |=
                 last.is("pub") || place.follows("pub _") || last.kind == TokenKind::Variable;
         } else if place.is_in_macro() && place.follows("macro_rules !") {
@@ -175,6 +189,10 @@ impl<'a> Content<'a> {
         let length = keyword.rest.iter().take_while(|token| !token.is(";")).count();
         for part in places(&keyword.rest[1..length]) {
             self.has_glob |= part.is("*");
+            if !part.starts("_ :: _") || !part.rest[2].is_name() {
+                self.modules.insert(part.text);
+            }
+            self.declared.extend(part.follows("as").then_some(part.text));
             self.imported.extend(
                 (part.kind == TokenKind::Word && !part.starts("_ ::")).then_some(part.text),
             );

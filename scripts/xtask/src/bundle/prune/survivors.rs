@@ -102,6 +102,7 @@ impl<'a> Imports<'a> {
             None => is_needed(&target.to),
         };
         // One name can bring a macro of ours and a constant of `std` at once.
-        targets.iter().any(stays) || !name.is_empty() && self.unmarked.contains(&name[..])
+        let is_macro = targets.iter().all(|target| nodes[target.to].kind == Kind::Macro);
+        targets.iter().any(stays) || is_macro && self.unmarked.contains(&name[..])
     }
 }

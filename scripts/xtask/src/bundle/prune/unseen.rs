@@ -3,8 +3,8 @@
 //!
 //! The suspects of a wrong pruning are treated as the words of such code.
 
-use super::analysis::Analysis;
-use super::analysis::Fact::{Needed, Reached, Said, Unseen};
+use super::analysis::Fact::{HandedOn, Needed, Reached, Said, Unseen, UnseenMember};
+use super::analysis::{Analysis, Fact};
 use super::contents::Contents;
 use super::outline::{module_of, Kind};
 use std::collections::HashSet;
@@ -46,19 +46,32 @@ impl<'a> Analysis<'a> {
         if suspects.is_empty() && nodes.iter().all(|node| !node.hides_code) {
             return;
         }
-        suspects.iter().for_each(|word| self.rules.add([], Unseen(word)));
+        for word in suspects {
+            self.rules.add([], Unseen(word));
+            self.rules.add([], UnseenMember(word));
+        }
         for (id, node) in nodes.iter().enumerate().skip(1) {
-            let is_hiding = contents.hides_code(id);
-            for word in contents.of(id).words.intersection(&self.names) {
-                if is_hiding {
-                    self.rules.add([Needed(id)], Unseen(word));
-                } else if node.kind == Kind::Macro {
-                    self.rules.add([Reached(id)], Unseen(word));
-                }
+            if contents.hides_code(id) {
+                self.add_unseen_words(Needed(id), id);
+            } else if node.kind == Kind::Macro {
+                self.add_unseen_words(Reached(id), id);
             }
             self.add_reach(id);
             self.add_reach_by_name(id);
             self.add_reach_of_impls(id);
+        }
+    }
+
+    fn add_unseen_words(&mut self, condition: Fact<'a>, id: usize) {
+        let content = self.contents.of(id);
+        for word in content.words.intersection(&self.names) {
+            self.rules.add([condition], Unseen(word));
+            if content.modules.contains(word) || content.arguments.contains(word) {
+                self.rules.add([condition], HandedOn(word));
+            }
+            if content.loose_members.contains(word) {
+                self.rules.add([condition], UnseenMember(word));
+            }
         }
     }
 
@@ -89,12 +102,21 @@ impl<'a> Analysis<'a> {
             Kind::Type => vec![node.parent],
             _ => vec![module],
         };
-        // A method cannot be used without its type, or a private import outside its module.
-        let is_bound =
-            nodes[node.parent].kind == Kind::InherentImpl || is_import && !node.is_public;
-        let conditions = holders.iter().filter(|_| is_bound).map(|&it| Needed(it));
+        let imports_a_module = contents.of(id).references.iter().any(|it| it.names_module);
+        let is_module = node.kind == Kind::Module || is_import && imports_a_module;
+        // A private import cannot be used outside its module.
+        let if_visible = || (is_import && !node.is_public).then_some(Needed(module)).into_iter();
+        let if_held = || holders.iter().map(|&holder| Needed(holder));
         for name in [contents.names_of(id), contents.macros_made_by(id)].concat() {
-            self.rules.add(conditions.clone().chain([Unseen(name)]), Reached(id));
+            // A method cannot be used without its type.
+            if nodes[node.parent].kind == Kind::InherentImpl && !holders.is_empty() {
+                self.rules.add(if_held().chain([UnseenMember(name)]), Reached(id));
+            } else if is_module {
+                self.rules.add(if_visible().chain([Unseen(name)]), Needed(id));
+                self.rules.add(if_visible().chain([HandedOn(name)]), Reached(id));
+            } else {
+                self.rules.add(if_visible().chain([Unseen(name)]), Reached(id));
+            }
             self.rules.add(holders.iter().map(|&it| Reached(it)).chain([Said(name)]), Reached(id));
         }
         if is_import && node.is_public && node.name.is_empty() {
