@@ -45,13 +45,20 @@ enum Task {
 }
 
 fn main() -> ExitCode {
-    run(Arguments::parse()).unwrap_or_else(|error| {
+    let arguments = Arguments::parse();
+    run(&arguments).unwrap_or_else(|error| {
         print::aside(format!("error: {error:#}"));
+        let output = match &arguments.task {
+            Task::Bundle(options) => options.output.as_deref(),
+            Task::Judge(options) => options.output.as_deref(),
+            Task::New(_) | Task::Supervise { .. } => None,
+        };
+        output.map(bundle::not_written).into_iter().for_each(print::aside);
         ExitCode::FAILURE
     })
 }
 
-fn run(arguments: Arguments) -> Result<ExitCode> {
+fn run(arguments: &Arguments) -> Result<ExitCode> {
     let workspace = || Workspace::load(arguments.manifest_path.as_deref());
     match &arguments.task {
         Task::Bundle(options) => as_a_task(|| bundle::run(&workspace()?, options)),

@@ -9,14 +9,12 @@ use serde_json::Value;
 use std::path::{self, Path, PathBuf};
 use std::{fs, process::ExitCode};
 
-const PRINT: &str = "\
+const MAIN: &str = "\
 // This keeps `print!` and `println!` in order with `output`.
 #[allow(unused_imports)]
 #[macro_use]
 extern crate common_print;
 
-";
-const MAIN: &str = "\
 use common::{Input, Outcome, Output};
 
 fn solve(input: &mut Input, output: &mut Output) -> Outcome {
@@ -44,7 +42,7 @@ pub fn run(manifest: Option<&Path>, Options { name, judge }: &Options) -> Result
     let (root, workspace) = find_workspace(manifest.unwrap_or("Cargo.toml".as_ref()))?;
     let tables = Tables::new(&workspace["metadata"])?;
     let manifest = manifest_of(name, tables.judge(judge.as_deref())?, judge.is_some());
-    let manifest = manifest + &print_dependency(&root, &workspace);
+    let manifest = manifest + &print_dependency(&root, &workspace)?;
     let (folder, samples) = (root.join("crates").join(name), root.join("samples").join(name));
     ensure!(!folder.exists(), "the workspace has a `{name}` already");
 
@@ -120,22 +118,31 @@ common.workspace = true
 }
 
 /// `common-print` lies inside `common`, so it comes from the same folder or repository.
-fn print_dependency(root: &Path, workspace: &Value) -> String {
+fn print_dependency(root: &Path, workspace: &Value) -> Result<String> {
     let (print, source) = ("common-print", &workspace["dependencies"]["common"]);
     if workspace["dependencies"].get(print).is_some() {
-        return format!("{print}.workspace = true\n");
+        return Ok(format!("{print}.workspace = true\n"));
     }
-    if let Some(path) = source["path"].as_str().filter(|it| root.join(it).join("print").is_dir()) {
+    if let Some(path) = source["path"].as_str() {
+        ensure!(
+            root.join(path).join("print").is_dir(),
+            "the `common` in {path} is too old: it has no folder `print`; update it from this \
+             tool's repository"
+        );
         let up = if Path::new(path).is_absolute() { "" } else { "../../" };
-        return format!("{print}.path = {}\n", Value::from(format!("{up}{path}/print")));
+        return Ok(format!("{print}.path = {}\n", Value::from(format!("{up}{path}/print"))));
     }
+    ensure!(
+        source["git"].is_string(),
+        "{} needs `common = {{ path = \"...\" }}` or `{{ git = \"...\" }}` in [workspace.dependencies]",
+        shown(&root.join("Cargo.toml"))
+    );
     let line = |key: &str| Some(format!("{print}.{key} = {}\n", source.get(key)?));
-    ["git", "branch", "tag", "rev"].into_iter().filter_map(line).collect()
+    Ok(["git", "branch", "tag", "rev"].into_iter().filter_map(line).collect())
 }
 
 fn write_crate(root: &Path, folder: &Path, name: &str, manifest: &str) -> Result<()> {
-    let print = if manifest.contains("\ncommon-print") { PRINT } else { "" };
-    fs::write(folder.join("src/main.rs"), format!("{print}{MAIN}"))?;
+    fs::write(folder.join("src/main.rs"), MAIN)?;
     fs::write(folder.join("Cargo.toml"), manifest)?;
     let workspace = Workspace::load(Some(&folder.join("Cargo.toml"))).context(format!(
         "Cargo does not accept the new crate; {} needs `crates/*` among its members, and \

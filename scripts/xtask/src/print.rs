@@ -4,12 +4,18 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::io::{self, Write};
 use std::{fmt::Display, time::Duration};
 
-/// Writes to stdout, and returns whether anyone is still reading.
-pub fn out(text: &str) -> io::Result<bool> {
+/// Writes to stdout. If nobody reads any more, the work goes on, so that the exit code is true.
+pub fn out(text: &str) -> io::Result<()> {
     match io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
-        written => written.map(|()| true),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written,
     }
+}
+
+/// `text` on one line, with nothing that a terminal or a compiler would act on.
+pub fn plain(text: &str) -> String {
+    let turns_the_text = |it: char| matches!(it, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(|it: char| it.is_control() || turns_the_text(it), " ")
 }
 
 /// Writes a line to stderr. If that fails, there is nobody left to tell.

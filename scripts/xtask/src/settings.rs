@@ -90,8 +90,8 @@ pub struct Language {
     /// More arguments of `compile` for a generator or a reference. `{source}` is its folder.
     #[serde(default)]
     pub neighbours: Vec<String>,
-    /// `{folder}` stands for the copy's folder, `{memory}` for the memory limit in megabytes, and
-    /// `{memory/4}` for a quarter of that.
+    /// `{folder}` stands for the copy's folder, `{memory}` for the memory limit in megabytes,
+    /// `{memory/4}` for a quarter of that, and `{stack}` for as much of it as the judge's stack has.
     pub run: Vec<String>,
     /// The words on stderr by which its runtime reports that it has reached that limit.
     pub out_of_memory: Option<String>,
@@ -167,6 +167,11 @@ impl Tables {
 }
 
 impl Judge {
+    /// The second number of its Rust version, if that is known.
+    pub fn rust_minor(&self) -> Option<u64> {
+        self.rust_version.as_ref()?.minor
+    }
+
     pub fn default_memory_mb(&self) -> u64 {
         self.memory_limit_mb.unwrap_or(256)
     }

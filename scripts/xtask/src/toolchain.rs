@@ -1,6 +1,6 @@
 //! The compiler and the Cargo that a project uses, and what they print.
 
-use crate::print;
+use crate::{print, settings::Judge};
 use anyhow::{ensure, Context, Result};
 use std::env::{self, consts::EXE_SUFFIX};
 use std::path::{self, Path, PathBuf};
@@ -43,6 +43,25 @@ impl Toolchain {
         ensure!(default.minor >= minor, "{problem}; make 1.{minor} or later the default toolchain");
         print::aside(format!("note: {problem}, so the default Rust 1.{} does that", default.minor));
         Ok(default)
+    }
+
+    /// The same Cargo with the judge's version of rustc, if that is another one and rustup has it.
+    pub fn of_the_judge(&self, judge: &Judge) -> Option<Self> {
+        let minor = judge.rust_minor().filter(|&minor| minor != self.minor)?;
+        let rustup = |arguments: &[&str]| {
+            let mut rustup = Command::new("rustup");
+            // Neither a project's pin nor these commands may install anything.
+            rustup.current_dir(env::temp_dir()).env("RUSTUP_AUTO_INSTALL", "0");
+            stdout_of(rustup.args(arguments)).ok()
+        };
+        // A name is like `1.89-HOST` or `1.89.0-HOST`.
+        let is_it = |name: &&str| name.split(['.', '-']).take(2).eq(["1", &minor.to_string()]);
+        let installed = rustup(&["toolchain", "list"])?;
+        installed.split_whitespace().filter(is_it).find_map(|name| {
+            let rustc = rustup(&["which", "--toolchain", name, "rustc"])?;
+            let found = self.with_rustc(rustc.trim_end().as_ref()).ok()?;
+            (found.minor == minor && found.host == self.host).then_some(found)
+        })
     }
 
     /// The same Cargo, with another compiler.

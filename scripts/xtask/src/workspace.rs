@@ -101,6 +101,16 @@ impl Workspace {
         Ok(Problem { workspace: self, name, package, binary, settings })
     }
 
+    /// `samples/PACKAGE/BINARY` or `samples/BINARY`, whichever there is.
+    fn samples_of(&self, (package, binary): Binary) -> PathBuf {
+        let all = self.metadata.workspace_root.join("samples").into_std_path_buf();
+        let (own, name) = (all.join(&package.name[..]), &binary.name);
+        let choices = [own.join(name), all.join(name), own.join(short_name(binary))];
+        let is_own = |folder: &PathBuf| folder.is_dir() && package.name != *name;
+        let found = choices.into_iter().find(is_own);
+        found.unwrap_or_else(|| all.join(self.name_of((package, binary))))
+    }
+
     fn name_of(&self, (package, binary): Binary) -> String {
         match self.binaries().iter().filter(|(_, other)| other.name == binary.name).count() {
             1 => binary.name.clone(),
@@ -117,7 +127,7 @@ impl Workspace {
 }
 
 impl<'a> Problem<'a> {
-    /// A Cargo command on its package, with the features that its judge table asks for.
+    /// A Cargo command on its package, with the features that its problem table asks for.
     pub fn cargo(&self, task: &str) -> Command {
         let mut cargo = self.workspace.toolchain.cargo(task, &self.workspace.folder);
         cargo.args([&package_flag(self.package), "--features", &self.settings.features.join(",")]);
@@ -130,13 +140,25 @@ impl<'a> Problem<'a> {
         self.workspace.tables.judge(name.or(self.settings.default_judge.as_deref()))
     }
 
-    /// `samples/PACKAGE/BINARY` or `samples/BINARY`, whichever there is.
     pub fn samples(&self) -> PathBuf {
-        let all = self.workspace.metadata.workspace_root.join("samples").into_std_path_buf();
-        let (own, name) = (all.join(&self.package.name[..]), &self.binary.name);
-        let choices = [own.join(name), all.join(name), own.join(short_name(self.binary))];
-        let is_own = |folder: &PathBuf| folder.is_dir() && self.package.name != *name;
-        choices.into_iter().find(is_own).unwrap_or_else(|| all.join(&self.name))
+        self.workspace.samples_of((self.package, self.binary))
+    }
+
+    /// The folders of the other binaries' samples. One may lie inside this problem's.
+    pub fn other_samples(&self) -> Vec<PathBuf> {
+        let others = self.workspace.binaries().into_iter().filter(|&(_, it)| it != self.binary);
+        others.map(|binary| self.workspace.samples_of(binary)).collect()
+    }
+
+    /// Where the files of the local judge go that the user may want to look at.
+    pub fn results_path(&self) -> PathBuf {
+        self.workspace.metadata.target_directory.join("judge").join(&self.name).into()
+    }
+
+    /// That folder, which is made if it is missing.
+    pub fn results(&self) -> Result<PathBuf> {
+        fs::create_dir_all(self.results_path())?;
+        Ok(self.results_path())
     }
 }
 

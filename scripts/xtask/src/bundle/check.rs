@@ -1,7 +1,7 @@
 //! Compiles the bundle with the judge's command.
 
 use super::program::{Program, Purpose};
-use super::{failure::failure, finished::Bundle, lints};
+use super::{failure::failure, finished::Bundle, layout::header, lints};
 use crate::rustc::{primary_ranges, Compilation, SOURCE_FILE};
 use crate::source::{report::render, Edits, Text};
 use anyhow::{ensure, Result};
@@ -9,6 +9,7 @@ use std::{collections::BTreeSet, ops::Range};
 
 /// The lints that Cargo would hide are allowed in the result.
 pub fn build(plain: &Text, program: &Program, notes: Vec<String>) -> Result<Bundle> {
+    let program = &program.as_at_the_judge();
     let (mut text, mut allowed) = (plain.clone(), BTreeSet::new());
     // An error stops the compiler before its later lints, so a second run can find more.
     loop {
@@ -31,6 +32,7 @@ pub fn build(plain: &Text, program: &Program, notes: Vec<String>) -> Result<Bund
         }
         text = plain.edited(edits);
         if compilation.succeeded {
+            header::seal(&mut text);
             let supplied = program.supplied.clone();
             return Ok(Bundle { text, compilation, notes, warnings, rustc, supplied });
         }

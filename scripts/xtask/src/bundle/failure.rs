@@ -30,6 +30,9 @@ pub fn failure_of(errors: &[&Diagnostic], text: &Text, program: &Program) -> Err
     let first = errors.iter().copied().flat_map(primary_ranges).next();
     let krate = &crates[first.map_or(0, |range| text.crate_at(range.start))];
     let mut message = "it does not compile".to_owned();
+    if rustc.judge.rust_minor() == Some(rustc.toolchain.minor) {
+        message += &format!(" on {}'s Rust 1.{}", rustc.judge.name, rustc.toolchain.minor);
+    }
     if krate.target.edition != rustc.edition {
         message += &format!(" ({})", edition_gap(krate, rustc));
     }

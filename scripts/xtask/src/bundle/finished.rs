@@ -48,8 +48,11 @@ impl Bundle {
     /// Writes it to a file, or else to stdout.
     pub fn write(&self, file: Option<&Path>, problem: &Problem) -> Result<()> {
         match file {
-            Some(it) => save(it, &self.text)?,
-            None => _ = print::out(&self.text).context("cannot write the bundle")?,
+            Some(file) => {
+                save(file, &self.text)?;
+                self.rustc.advice_on_version().into_iter().for_each(print::aside);
+            }
+            None => print::out(&self.text).context("cannot write the bundle")?,
         }
         if io::stderr().is_terminal() {
             let Judge { name: judge, source_limit: limit, .. } = &self.rustc.judge;

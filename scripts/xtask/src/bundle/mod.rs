@@ -58,7 +58,7 @@ pub use layout::header::edition_in;
 use program::Program;
 pub use program::Purpose;
 use retry::{Plan, Setback};
-pub use save::check_destination;
+pub use save::{check_destination, not_written};
 use shrink::Linked;
 use std::{collections::BTreeMap, path::PathBuf, process::ExitCode};
 
@@ -69,7 +69,7 @@ pub struct Options {
     name: String,
     /// Write the bundle here rather than to stdout
     #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    pub output: Option<PathBuf>,
     /// baekjoon, codeforces, atcoder, or one that the workspace adds [default: the default-judge]
     #[arg(long)]
     judge: Option<String>,
@@ -120,8 +120,10 @@ fn attempt(
     let edition = if plan.edition_error.is_some() { older.unwrap_or(best) } else { best };
     let (supplied, waiting, rustc) =
         (Vec::new(), BTreeMap::new(), gatherer.rustc.in_edition(edition));
-    let mut program = Program { problem, crates: &crates, supplied, waiting, rustc, purpose };
+    let mut program =
+        Program { problem, crates: &crates, supplied, waiting, rustc, judges_rustc: None, purpose };
     program.build_other_crates()?;
+    program.find_the_judges_rustc()?;
 
     let callers = fill_in::fill_in(&mut texts, &crates)?;
     let mut hazards = edition::migrate(&mut texts, &program)?;

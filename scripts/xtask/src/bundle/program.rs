@@ -16,6 +16,8 @@ pub struct Program<'a> {
     /// The id of each crate that waits outside the bundle, by its name in the code. See `gather`.
     pub waiting: BTreeMap<String, usize>,
     pub rustc: Rustc,
+    /// The version that the judge has, if that is another one and is installed.
+    pub judges_rustc: Option<Rustc>,
     pub purpose: Purpose,
 }
 
@@ -40,6 +42,23 @@ impl Program<'_> {
         supplied::add_crates(&mut self.rustc, &self.supplied, self.problem.workspace)?;
         supplied::add_crates(&mut self.rustc, &outside, self.problem.workspace)
             .map_err(|_| Setback::Needs(self.waiting.values().copied().collect()))
+    }
+
+    pub fn find_the_judges_rustc(&mut self) -> anyhow::Result<()> {
+        let Rustc { toolchain, judge, edition, target, .. } = &self.rustc;
+        let Some(toolchain) = toolchain.of_the_judge(judge) else { return Ok(()) };
+        // It is of no use if it lacks the standard library that the bundle is made for.
+        let rustc = Rustc::new(toolchain, judge.clone()).ok().filter(|it| it.target == *target);
+        self.judges_rustc = rustc.map(|rustc| rustc.in_edition(*edition));
+        if let Some(rustc) = &mut self.judges_rustc {
+            supplied::add_crates(rustc, &self.supplied, self.problem.workspace)?;
+        }
+        Ok(())
+    }
+
+    /// With the compiler that is nearest to the judge's.
+    pub fn as_at_the_judge(&self) -> Self {
+        Self { rustc: self.judges_rustc.as_ref().unwrap_or(&self.rustc).clone(), ..self.clone() }
     }
 
     /// Fails if the pruned `text` still names crates that wait outside.

@@ -1,10 +1,10 @@
 //! Writes the bundle to the file that `-o` names.
 
 use super::layout::header;
-use crate::source::files;
+use crate::{print, source::files, workspace::shown};
 use anyhow::{bail, ensure, Context, Result};
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::{self, Path, PathBuf};
 
 /// As many links as Linux follows.
@@ -25,11 +25,40 @@ pub fn save(path: &Path, text: &str) -> Result<()> {
         let draft = drafts.path().join("draft");
         fs::write(&draft, text)?;
         if let Ok(old) = fs::metadata(&file) {
+            keep_if_edited(&file)?;
             fs::set_permissions(&draft, old.permissions())?;
         }
         Ok(fs::rename(draft, file)?)
     };
     write().with_context(|| cannot_write(path))
+}
+
+/// What to say after a failure, so that nobody submits an old file.
+pub fn not_written(path: &Path) -> String {
+    let rest = if path.is_file() { ", so the old file is still there" } else { "" };
+    format!("{} is not written{rest}.", shown(path))
+}
+
+/// Copies a bundle that has changed since it was written, to the first free name beside it.
+fn keep_if_edited(file: &Path) -> Result<()> {
+    let old = fs::read(file)?;
+    if old.trim_ascii().is_empty() || header::is_untouched(&old) {
+        return Ok(());
+    }
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    for number in 1u32.. {
+        let name = file.with_file_name(format!("{stem}-edited-{number}.rs"));
+        let mut copy = match File::create_new(&name) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => continue,
+            copy => copy?,
+        };
+        copy.set_permissions(fs::metadata(file)?.permissions())?;
+        copy.write_all(&old)?;
+        let (file, name) = (shown(file), shown(&name));
+        print::aside(format!("note: {file} may have been edited by hand, so it is kept as {name}"));
+        break;
+    }
+    Ok(())
 }
 
 /// The file that `path` leads to. `None` for a pipe, a device, or an open file like `/dev/stdout`.

@@ -17,6 +17,15 @@ use std::{fs, process::Command};
 /// Windows' exit code for an unknown command, which its Store's stand-in for Python also gives.
 const NOT_INSTALLED: i32 = 9009;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    /// It is compiled alone, as at the judge.
+    Submission,
+    /// It never goes to the judge, so it sees the files beside it, and is compiled as the package is.
+    Helper,
+}
+
+#[derive(Clone, Copy)]
 pub struct Builder<'a> {
     pub problem: &'a Problem<'a>,
     pub options: &'a Options,
@@ -31,23 +40,21 @@ impl<'a> Builder<'a> {
             Options { source: Some(path), rustc: Some(_), .. } if self.language(path).is_some() => {
                 bail!("--rustc is for Rust, and {} is in another language", path.display())
             }
-            Options { source: Some(path), .. } => self.file(path, false),
+            Options { source: Some(path), .. } => self.file(path, Role::Submission),
             Options { quick: true, .. } => self.with_cargo(self.problem, "dev"),
             _ => self.bundle(),
         }
     }
 
-    /// A generator or a reference, if `line` names a source file and is not a command.
-    pub fn helper(&self, line: &str) -> Result<Option<Contestant<'a>>> {
-        let path = Path::new(line);
-        let is_rust = path.extension() == Some("rs".as_ref());
-        if !path.is_file() || !is_rust && self.language(path).is_none() || is_script(path) {
-            return Ok(None);
-        }
+    pub fn is_source(&self, path: &Path) -> bool {
+        extension(path) == "rs" || self.language(path).is_some()
+    }
+
+    pub fn helper(&self, source: &Path) -> Result<Contestant<'a>> {
         // A binary of the workspace may need its dependencies.
-        match self.problem.workspace.problem(line) {
-            Ok(binary) => self.with_cargo(&binary, "release").map(Some),
-            Err(_) => self.file(path, true).map(Some),
+        match self.problem.workspace.problem(&source.to_string_lossy()) {
+            Ok(binary) => self.with_cargo(&binary, "release"),
+            Err(_) => self.file(source, Role::Helper),
         }
     }
 
@@ -86,33 +93,16 @@ impl<'a> Builder<'a> {
         Ok(Contestant { warnings: build.warnings, ..program })
     }
 
-    /// Only a helper sees its neighbours.
-    fn file(&self, path: &Path, is_helper: bool) -> Result<Contestant<'a>> {
+    fn file(&self, path: &Path, role: Role) -> Result<Contestant<'a>> {
         let code = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
         if let Some(language) = self.language(path) {
-            return in_language(language, path, is_helper);
+            return in_language(language, path, role);
         }
         let known = self.judge.languages.values().flat_map(|it| &it.extensions).join(", ");
         let problem = format!("cannot tell the language of {}", path.display());
         ensure!(extension(path) == "rs", "{problem}; the known extensions are rs, {known}");
-        let (pinned, mut judge) = (&self.problem.workspace.toolchain, self.local_judge());
-        // A helper never goes to the judge, so it is compiled as the package is.
-        judge.rust_version.take_if(|_| is_helper);
-        let edition = match bundle::edition_in(&code) {
-            stated if is_helper => stated.unwrap_or(self.problem.binary.edition),
-            stated => judge.edition_for(stated.unwrap_or(Edition::E2015)),
-        };
-        let toolchain = match (&self.options.rustc, edition) {
-            (Some(rustc), _) if !is_helper => pinned.with_rustc(rustc)?,
-            (_, Edition::E2024) => pinned.at_least(RUST_2024, "edition 2024")?,
-            _ => pinned.clone(),
-        };
-        let mentions = Mentions::of(Text::read(path, 0).ok().as_slice(), false);
-        let mut used = judge.crates.clone();
-        used.retain(|it| mentions.may_name(&it.library(), &[&mentions]));
-        let mut rustc = Rustc::new(toolchain, judge)?.in_edition(edition);
-        supplied::add_crates(&mut rustc, &used, self.problem.workspace)?;
-        let file = if is_helper { path::absolute(path)? } else { SOURCE_FILE.into() };
+        let rustc = self.rustc_for(path, &code, role)?;
+        let file = if role == Role::Helper { path::absolute(path)? } else { SOURCE_FILE.into() };
         let compilation = rustc.build(&code, &file.to_string_lossy())?;
         let source = Source::File(vec![SOURCE_FILE.into()], shown(path));
         let shown = |it: &Diagnostic| Some(source.relocate(it.rendered.as_ref()?));
@@ -121,6 +111,34 @@ impl<'a> Builder<'a> {
         let placed = compilation.diagnostics.iter().filter(|it| !it.spans.is_empty());
         let (warnings, file) = (placed.filter_map(shown).collect(), compilation.executable());
         Ok(Contestant { warnings, ..Contestant::program(&file, source, Some(compilation.folder)) })
+    }
+
+    /// The compiler for a lone Rust file, with those of the judge's crates that it names.
+    fn rustc_for(&self, path: &Path, code: &[u8], role: Role) -> Result<Rustc> {
+        let (pinned, mut judge) = (&self.problem.workspace.toolchain, self.local_judge());
+        let stated = bundle::edition_in(code);
+        let (edition, chosen) = match (role, &self.options.rustc) {
+            (Role::Helper, _) => {
+                judge.rust_version = None;
+                (stated.unwrap_or(self.problem.binary.edition), None)
+            }
+            (Role::Submission, given) => {
+                let given = given.as_ref().map(|rustc| pinned.with_rustc(rustc)).transpose()?;
+                let edition = judge.edition_for(stated.unwrap_or(Edition::E2015));
+                (edition, given.or_else(|| pinned.of_the_judge(&judge)))
+            }
+        };
+        let toolchain = match chosen {
+            Some(toolchain) => toolchain,
+            None if edition == Edition::E2024 => pinned.at_least(RUST_2024, "edition 2024")?,
+            None => pinned.clone(),
+        };
+        let mentions = Mentions::of(Text::read(path, 0).ok().as_slice(), false);
+        let mut used = judge.crates.clone();
+        used.retain(|it| mentions.may_name(&it.library(), &[&mentions]));
+        let mut rustc = Rustc::new(toolchain, judge)?.in_edition(edition);
+        supplied::add_crates(&mut rustc, &used, self.problem.workspace)?;
+        Ok(rustc)
     }
 
     pub fn stated_memory_mb(&self) -> u64 {
@@ -153,47 +171,46 @@ fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// Like `./gen.py` when it can be run as it is. Its first line then chooses the interpreter.
-fn is_script(path: &Path) -> bool {
-    #[cfg(unix)]
-    let is_executable = nix::unistd::access(path, nix::unistd::AccessFlags::X_OK).is_ok();
-    #[cfg(not(unix))]
-    let is_executable = false;
-    let has_shebang = fs::read(path).is_ok_and(|it| it.starts_with(b"#!/"));
-    is_executable && has_shebang && path.components().count() > 1
-}
-
-fn in_language<'a>(language: &'a Language, path: &Path, is_helper: bool) -> Result<Contestant<'a>> {
+fn in_language<'a>(language: &'a Language, path: &Path, role: Role) -> Result<Contestant<'a>> {
     let folder = scratch::folder()?;
     fs::copy(path, folder.path().join(&language.file))?;
     let place = folder.path().display().to_string();
     let copies = vec![format!("{place}/{}", language.file), language.file.clone()];
     let source = Source::File(copies, shown(path));
-    let (original, copy) = (path::absolute(path)?, format!("{{folder}}/{}", language.file));
+    let original = path::absolute(path)?;
     let beside = folder_of(&original).display().to_string();
     let fill = |word: &String| word.replace("{folder}", &place).replace("{source}", &beside);
-    let more = language.neighbours.iter().filter(|_| is_helper && !language.compile.is_empty());
-    let compile = Vec::from_iter(language.compile.iter().chain(more).map(fill));
+
     let mut warnings = Vec::new();
-    if let [compiler, arguments @ ..] = &compile[..] {
-        let missing = format!(
-            "cannot run `{compiler}`, which {} needs; install it, or give the right command in \
-             [workspace.metadata.languages]",
-            language.title
-        );
-        let output = Command::new(compiler).args(arguments).current_dir(&folder).output();
-        let output = output.context(missing.clone())?;
-        ensure!(output.status.code() != Some(NOT_INSTALLED), missing);
-        let messages = [output.stderr, output.stdout].concat();
-        let messages = source.relocate(&String::from_utf8_lossy(&messages));
-        ensure!(output.status.success(), DoesNotCompile(messages));
-        warnings.extend(Some(messages).filter(|it| !it.is_empty()));
+    if let [compiler, arguments @ ..] = &language.compile[..] {
+        let neighbours = language.neighbours.iter().filter(|_| role == Role::Helper);
+        let mut command = Command::new(fill(compiler));
+        command.args(arguments.iter().chain(neighbours).map(fill)).current_dir(&folder);
+        let messages = compile(&mut command, language, &source)?;
+        warnings.extend((!messages.is_empty()).then_some(messages));
     }
     // An interpreter looks for modules beside the file that it is given.
-    let run = language.run.iter().map(|word| match is_helper && *word == copy {
+    let copy = format!("{{folder}}/{}", language.file);
+    let run = language.run.iter().map(|word| match role == Role::Helper && *word == copy {
         true => original.display().to_string(),
         false => fill(word),
     });
     let (command, language, folder) = (run.collect(), Some(language), Some(folder));
     Ok(Contestant { command, language, source, warnings, for_the_judge: None, folder })
+}
+
+/// Returns the compiler's warnings.
+fn compile(command: &mut Command, language: &Language, source: &Source) -> Result<String> {
+    let missing = format!(
+        "cannot run `{}`, which {} needs; install it, or give the right command in \
+         [workspace.metadata.languages]",
+        command.get_program().display(),
+        language.title
+    );
+    let output = command.output().context(missing.clone())?;
+    ensure!(output.status.code() != Some(NOT_INSTALLED), missing);
+    let messages = [output.stderr, output.stdout].concat();
+    let messages = source.relocate(&String::from_utf8_lossy(&messages));
+    ensure!(output.status.success(), DoesNotCompile(messages));
+    Ok(messages)
 }

@@ -46,10 +46,10 @@ pub fn first_difference(answer: &[u8], output: &[u8], settings: &Settings) -> Op
     let mut message = format!("{unit} {number} should be {right}{within}, but is {wrong}");
     if tolerance.is_none() && differs_only_in_decimals(answer, output) {
         message += "\nOnly decimals differ. If the problem allows an error, set `tolerance` in \
-                    the package's judge table, like `tolerance = 1e-6`.";
+                    the problem table, like `tolerance = 1e-6`.";
     } else if !ignore_case && find(&|a, b| agree(a, b) || a.eq_ignore_ascii_case(b)).is_none() {
         message += "\nOnly the case of letters differs. If the problem allows that, set \
-                    `ignore-case = true` in the package's judge table.";
+                    `ignore-case = true` in the problem table.";
     }
     Some(Difference { message, offsets: [in_answer, in_output] })
 }

@@ -43,8 +43,16 @@ impl Contestant<'_> {
     pub fn words(&self, limits: Limits) -> Vec<String> {
         // The cap keeps a runtime from refusing a limit that is meant as "none".
         let memory = limits.memory_mb.min(16 << 10);
-        let [all, quarter] = [memory, memory / 4].map(|it| it.to_string());
-        let fill = |word: &String| word.replace("{memory}", &all).replace("{memory/4}", &quarter);
+        let sizes = [
+            ("{memory}", memory),
+            ("{memory/4}", memory / 4),
+            ("{stack}", memory.min(limits.stack_mb)),
+        ];
+        let fill = |word: &String| {
+            sizes
+                .iter()
+                .fold(word.clone(), |word, (name, size)| word.replace(name, &size.to_string()))
+        };
         self.command.iter().map(fill).collect()
     }
 }

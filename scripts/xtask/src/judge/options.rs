@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The binaries to judge, or `.` for this folder's package [default: all with a judge table]
+    /// The binaries to judge, or `.` for this folder's package [default: all with a problem table]
     #[arg(value_name = "PROBLEM")]
     pub problems: Vec<String>,
     /// Judge Cargo's dev build in place of the bundle, which is much quicker after an edit
@@ -22,7 +22,7 @@ pub struct Options {
     /// Judge this Rust, C, C++, Java or Python file in place of the bundle
     #[arg(long, value_name = "FILE")]
     pub source: Option<PathBuf>,
-    /// Run only this .in file, with the .out or .ans file beside it if there is one
+    /// Run only this .in file, with the .out or .ans file beside it if there is one. `-` reads the input from stdin
     #[arg(long, value_name = "FILE")]
     pub case: Option<PathBuf>,
     /// Take the cases from this folder
@@ -43,11 +43,11 @@ pub struct Options {
     /// Allow this many megabytes, whatever the manifest and the language
     #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u64).range(1..))]
     pub memory_limit: Option<u64>,
-    /// Stress test on the inputs that this command or source file prints, given a seed
-    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["case", "against"])]
+    /// Stress test on the inputs that this prints: a source file with any arguments, or a command. A seed follows the arguments
+    #[arg(long, value_name = "HELPER", conflicts_with_all = ["case", "against"])]
     pub generator: Option<String>,
-    /// The command or source file that prints the right answers to those inputs
-    #[arg(long, value_name = "COMMAND", requires = "generator")]
+    /// The source file or command that prints the right answers to those inputs
+    #[arg(long, value_name = "HELPER", requires = "generator")]
     pub reference: Option<String>,
     /// How many inputs to generate
     #[arg(long, value_name = "N", default_value_t = 300, requires = "generator", value_parser = clap::value_parser!(u32).range(1..))]

@@ -1,12 +1,14 @@
 //! Which problems to judge, and where their cases come from. Nothing is built here.
 
-use super::cases::{self, Case, SAMPLES};
-use super::{generated, options::Options};
+use super::cases::{self, Case, Origin, Search};
+use super::{counterexample, generated, options::Options};
 use crate::print;
 use crate::workspace::{folder_of, is_main, shown, Problem, Workspace};
 use anyhow::{ensure, Result};
 use cargo_metadata::Target;
 use itertools::Itertools;
+use std::io::{self, IsTerminal};
+use std::{fs, path::Path};
 
 pub struct Plan<'a> {
     pub problem: Problem<'a>,
@@ -38,16 +40,7 @@ pub fn plans<'a>(workspace: &'a Workspace, options: &Options) -> Result<Vec<Plan
     let mut plans = Vec::new();
     for (is_alone, problems) in groups.into_iter().map(|group| (group.len() == 1, group)) {
         for problem in problems {
-            let folder = options.samples.clone().unwrap_or_else(|| problem.samples());
-            let place = shown(&folder);
-            ensure!(options.samples.is_none() || folder.is_dir(), "there is no folder {place}");
-            let stored = match &options.case {
-                Some(input) => vec![Case::new(input, &folder_of(input), "")?],
-                None => cases::in_folder(&folder, &format!("{SAMPLES}/"))?,
-            };
-            let generates = options.case.is_none() && options.samples.is_none();
-            let exporters = if generates { generated::exporters(&problem) } else { Vec::new() };
-            let plan = Plan { problem, stored, place, exporters, is_alone };
+            let plan = Plan::new(problem, is_alone, options)?;
             match plan.has_cases_of_its_own() || options.generator.is_some() {
                 true => plans.push(plan),
                 false => plan.skip()?,
@@ -57,7 +50,39 @@ pub fn plans<'a>(workspace: &'a Workspace, options: &Options) -> Result<Vec<Plan
     Ok(plans)
 }
 
-impl Plan<'_> {
+/// Saves what is typed or piped in, so that it can be run again.
+fn pasted_case(problem: &Problem) -> Result<Case> {
+    if io::stdin().is_terminal() {
+        let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+        print::aside(format!("Paste the input. Then press {end} on a line of its own."));
+    }
+    // All of it comes first, since it may be from that very file.
+    let (mut text, folder) = (Vec::new(), problem.results()?);
+    io::copy(&mut io::stdin(), &mut text)?;
+    let input = folder.join("stdin.in");
+    fs::write(&input, text)?;
+    Ok(Case { answer: None, ..Case::new(&input, &folder, Origin::Given)? })
+}
+
+impl<'a> Plan<'a> {
+    fn new(problem: Problem<'a>, is_alone: bool, options: &Options) -> Result<Self> {
+        let folder = options.samples.clone().unwrap_or_else(|| problem.samples());
+        let place = shown(&folder);
+        ensure!(options.samples.is_none() || folder.is_dir(), "there is no folder {place}");
+        let stored = match &options.case {
+            Some(input) if input == Path::new("-") => vec![pasted_case(&problem)?],
+            Some(input) => vec![Case::new(input, &folder_of(input), Origin::Given)?],
+            None => {
+                let search = Search { origin: Origin::Samples, foreign: &problem.other_samples() };
+                [cases::in_folder(&folder, search)?, counterexample::cases(&problem, options)?]
+                    .concat()
+            }
+        };
+        let generates = options.case.is_none() && options.samples.is_none();
+        let exporters = if generates { generated::exporters(&problem) } else { Vec::new() };
+        Ok(Self { problem, stored, place, exporters, is_alone })
+    }
+
     /// Passes over a problem that has no cases. That is an error if it is alone.
     pub fn skip(&self) -> Result<()> {
         let name = &self.problem.name;

@@ -1,13 +1,18 @@
 //! Runs one program on one case, and gives the verdict.
 
 use super::compare::{first_difference, Difference};
-use super::job::{Job, Limits, Usage, Verdict, HELPER_LIMITS};
-use super::{cases::Case, contestant::Contestant, shell};
+use super::job::{Failure, Job, Limits, Usage, Verdict};
+use super::{builder::Builder, cases::Case, contestant::Contestant, helper::Helper};
+use crate::scratch;
 use crate::workspace::{folder_of, Problem};
-use anyhow::{bail, Context, Result};
+use anyhow::{Context, Result};
 use itertools::{chain, Itertools};
 use std::fs;
 use std::path::{self, Path, PathBuf};
+use tempfile::TempDir;
+
+/// The file that stands for an answer which a case does not have.
+const EMPTY: &str = "empty";
 
 pub struct Run {
     pub verdict: Verdict,
@@ -21,82 +26,95 @@ pub struct Run {
 
 pub struct Runner<'a> {
     pub problem: &'a Problem<'a>,
-    pub limits: Limits,
-    pub stdout: PathBuf,
+    limits: Limits,
+    checker: Option<Helper>,
+    /// It holds the files of the last run.
+    folder: TempDir,
 }
 
-impl Runner<'_> {
+impl<'a> Runner<'a> {
+    pub fn new(builder: &Builder<'a>, limits: Limits) -> Result<Self> {
+        let (problem, folder) = (builder.problem, scratch::folder()?);
+        let package = || Some(folder_of(&problem.package.manifest_path));
+        let checker = problem.settings.checker.as_ref();
+        let checker =
+            checker.map(|line| Helper::new("checker", line, package(), builder)).transpose()?;
+        fs::write(folder.path().join(EMPTY), "")?;
+        Ok(Self { problem, limits, checker, folder })
+    }
+
     pub fn run(&self, contestant: &Contestant, case: &Case) -> Result<Run> {
         let command = contestant.words(self.limits);
-        let job = Job::new(command, self.limits, Some(&case.input), &self.stdout);
-        let (usage, mut offsets) = (job.run()?, [0; 2]);
-        let last_words = contestant.language.and_then(|it| it.out_of_memory.as_ref());
-        let (verdict, reason) = match usage.failure.clone() {
-            Some(_) if last_words.is_some_and(|it| job.complaint(usize::MAX).contains(it)) => {
-                (Verdict::MemoryLimit, format!("it took more than {} MB", self.limits.memory_mb))
+        let job = Job::new(command, self.limits, Some(&case.input), &self.file("stdout"));
+        let usage = job.run()?;
+        let (verdict, reason, offsets) = match self.failure(contestant, &job, &usage) {
+            Some((verdict, reason)) => (verdict, reason, [0; 2]),
+            None if case.answer.is_none() && self.checker.is_none() => {
+                (Verdict::Unchecked, "there is no answer to compare with".to_owned(), [0; 2])
             }
-            Some((verdict @ Verdict::RuntimeError, reason)) => {
-                (verdict, chain([&reason], &usage.stack_note).join("; "))
-            }
-            Some(failure) => failure,
-            None if case.answer.is_none() && self.problem.settings.checker.is_none() => {
-                (Verdict::Unchecked, "there is no answer to compare with".to_owned())
-            }
-            None => self.check(case)?.map_or((Verdict::Accepted, String::new()), |difference| {
-                offsets = difference.offsets;
-                (Verdict::WrongAnswer, difference.message)
-            }),
+            None => match self.check(case, &job.stdout)? {
+                Some(Difference { message, offsets }) => (Verdict::WrongAnswer, message, offsets),
+                None => (Verdict::Accepted, String::new(), [0; 2]),
+            },
         };
         Ok(Run { verdict, reason, offsets, usage, job })
     }
 
-    /// A case with no answer has an empty one.
-    fn check(&self, case: &Case) -> Result<Option<Difference>> {
-        let (settings, empty) = (&self.problem.settings, self.stdout.with_file_name("empty"));
-        let answer = case.answer.as_ref().unwrap_or(&empty);
-        let Some(checker) = &settings.checker else {
-            return Ok(first_difference(&fs::read(answer)?, &fs::read(&self.stdout)?, settings));
+    /// Why the program did not end well, if it did not.
+    fn failure(&self, contestant: &Contestant, job: &Job, usage: &Usage) -> Option<Failure> {
+        let last_words = contestant.language.and_then(|it| it.out_of_memory.as_ref());
+        Some(match usage.failure.clone()? {
+            _ if last_words.is_some_and(|it| job.complaint(usize::MAX).contains(it)) => {
+                (Verdict::MemoryLimit, format!("it took more than {} MB", self.limits.memory_mb))
+            }
+            (verdict @ Verdict::RuntimeError, reason) => {
+                (verdict, chain([&reason], &usage.stack_note).join("; "))
+            }
+            failure => failure,
+        })
+    }
+
+    fn check(&self, case: &Case, output: &Path) -> Result<Option<Difference>> {
+        let answer = &self.answer_of(case);
+        let Some(checker) = &self.checker else {
+            let (answer, output) = (fs::read(answer)?, fs::read(output)?);
+            return Ok(first_difference(&answer, &output, &self.problem.settings));
         };
-        fs::write(&empty, "")?;
-        let Some(reason) = self.objection(checker, case, [&self.stdout, answer])? else {
-            return Ok(None);
-        };
-        let on_answer = self.objection(checker, case, [answer, answer]);
-        // An interpreter that misses its script exits as a checker does that rejects. But it names
-        // the script, whatever it is given to check.
-        let folder = folder_of(&self.problem.package.manifest_path);
-        let is_missing = |word: &str| {
-            word.starts_with(|first: char| !first.is_ascii_digit() && first != '-')
-                && !word.contains(char::is_whitespace)
-                && reason.contains(word.trim_start_matches("./"))
-                && !folder.join(word).exists()
-        };
-        let words = shell::split(checker).unwrap_or_default();
-        let is_same = matches!(&on_answer, Ok(Some(it)) if *it == reason);
-        if let Some(script) = words.iter().skip(1).find(|word| is_same && is_missing(word)) {
-            bail!("the checker needs `{script}`, which is not in {}: {reason}", folder.display());
+        let Some(reason) = self.ask(checker, case, output)? else { return Ok(None) };
+        let on_answer = self.ask(checker, case, answer);
+        if matches!(&on_answer, Ok(Some(same)) if *same == reason) {
+            checker.ensure_script_exists(&reason)?;
         }
-        let reason = if reason.is_empty() { "no reason" } else { &reason };
-        let mut message = format!("the checker says: {reason}");
+        let mut message = says(checker, &reason);
         if case.answer.is_some() && !matches!(on_answer, Ok(None)) {
             message += "\nThe checker also rejects the expected answer, so it may be broken.";
         }
         Ok(Some(Difference { message, offsets: [0; 2] }))
     }
 
-    /// Why `checker` rejects the first of `texts`, if it does. The second is the answer.
-    fn objection(&self, checker: &str, case: &Case, texts: [&Path; 2]) -> Result<Option<String>> {
-        let files = [&case.input, texts[0], texts[1]].map(path::absolute).into_iter();
-        let files: Vec<_> = files.map_ok(|file| file.display().to_string()).try_collect()?;
-        let stdout = self.stdout.with_file_name("checker");
-        let mut job = Job::new(shell::words(checker, &files)?, HELPER_LIMITS, None, &stdout);
-        job.folder = Some(folder_of(&self.problem.package.manifest_path));
+    /// Why `checker` rejects `output`, if it does.
+    fn ask(&self, checker: &Helper, case: &Case, output: &Path) -> Result<Option<String>> {
+        let job =
+            checker.job(&self.testlib_arguments(case, output)?, None, &self.file("checker"))?;
         let usage = job.run().context("cannot run the checker")?;
-        let complaint = job.complaint(1000).trim().to_owned();
-        match usage.failure {
-            None => Ok(None),
-            Some(_) if matches!(usage.exit_code, Some(1 | 2)) => Ok(Some(complaint)),
-            Some((_, how)) => bail!("the checker failed on {}: {how}\n{complaint}", case.name),
-        }
+        checker.objection(&job, &usage, &case.name)
     }
+
+    /// The paths of the input, the output and the answer.
+    fn testlib_arguments(&self, case: &Case, output: &Path) -> Result<Vec<String>> {
+        let files = [&case.input, output, &self.answer_of(case)].map(path::absolute);
+        Ok(files.into_iter().map_ok(|file| file.display().to_string()).try_collect()?)
+    }
+
+    fn answer_of(&self, case: &Case) -> PathBuf {
+        case.answer.clone().unwrap_or_else(|| self.file(EMPTY))
+    }
+
+    fn file(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+}
+
+fn says(helper: &Helper, reason: &str) -> String {
+    format!("the {} says: {}", helper.role, if reason.is_empty() { "no reason" } else { reason })
 }

@@ -1,60 +1,105 @@
-//! Makes cases from the user's generator and reference solution.
+//! The stress test: cases from the user's generator and reference solution.
 
-use super::job::{Job, HELPER_LIMITS};
-use super::{builder::Builder, cases::Case, shell};
+use super::{builder::Builder, cases::Case, failure::excerpt, helper::Helper};
+use crate::workspace::shown;
+use crate::{print, scratch};
 use anyhow::{bail, Context, Result};
-use std::{num::NonZero, path::Path, thread};
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::{fs, num::NonZero, thread};
+use tempfile::TempDir;
 
-/// The generator or the reference.
-pub struct Helper<'a> {
-    role: &'static str,
-    line: &'a str,
-    /// If the line names a source file, the command that runs it and the folder that holds it.
-    built: Option<(Vec<String>, Option<tempfile::TempDir>)>,
+pub struct Stress {
+    generator: Helper,
+    reference: Option<Helper>,
+    /// It holds the cases.
+    folder: TempDir,
+    /// Where an input goes that the reference fails on.
+    results: PathBuf,
 }
 
-/// Starting an interpreter takes most of the time, so each processor makes one case of a batch.
-pub fn batch_size() -> usize {
-    thread::available_parallelism().map_or(1, NonZero::get).clamp(4, 16)
+/// Tells a generator that ignores its seed.
+#[derive(Default)]
+pub struct Variety {
+    hasher: RandomState,
+    inputs: HashSet<u64>,
 }
 
-/// The case for `seed`. Its files do not exist until [`generate`] writes them.
-pub fn case(seed: u32, folder: &Path, has_answer: bool) -> Case {
-    let input = folder.join(format!("seed-{seed}.in"));
-    let answer = has_answer.then(|| input.with_extension("out"));
-    Case { name: format!("stress/seed-{seed}"), input, answer }
+/// The seeds from 1 to `last`, a few at a time, so that a failure shows early.
+pub fn batches(last: u32) -> impl Iterator<Item = RangeInclusive<u32>> {
+    // Starting an interpreter takes most of the time, so each processor makes one case of a batch.
+    let size = thread::available_parallelism().map_or(1, NonZero::get).clamp(4, 16);
+    let batch = move |first: u32| first..=last.min(first.saturating_add(size as u32 - 1));
+    (1..=last).step_by(size).map(batch)
 }
 
-/// Writes the files of `cases`, whose seeds count up from `first`.
-pub fn generate(cases: &[Case], first: usize, maker: &Helper, slow: Option<&Helper>) -> Result<()> {
-    let write = |seed: usize, Case { input, answer, .. }: &Case| {
-        maker.run(seed, None, input)?;
-        slow.zip(answer.as_ref()).map_or(Ok(()), |(it, answer)| it.run(seed, Some(input), answer))
-    };
-    thread::scope(|scope| {
-        let threads = (first..).zip(cases).map(|(seed, it)| scope.spawn(move || write(seed, it)));
-        Vec::from_iter(threads).into_iter().try_for_each(|it| it.join().expect("no run panics"))
-    })
-}
-
-impl<'a> Helper<'a> {
-    pub fn new(role: &'static str, line: &'a str, builder: &Builder) -> Result<Self> {
-        let built = builder.helper(line).with_context(|| format!("cannot build the {role}"))?;
-        Ok(Self { role, line, built: built.map(|it| (it.words(HELPER_LIMITS), it.folder)) })
+impl Stress {
+    pub fn new(generator: &str, builder: &Builder) -> Result<Self> {
+        let helper = |role: &'static str, line: &str| Helper::new(role, line, None, builder);
+        let reference = builder.options.reference.as_deref();
+        Ok(Self {
+            generator: helper("generator", generator)?,
+            reference: reference.map(|line| helper("reference", line)).transpose()?,
+            folder: scratch::folder()?,
+            results: builder.problem.results()?,
+        })
     }
 
-    /// With no `stdin`, its argument is the seed.
-    fn run(&self, seed: usize, stdin: Option<&Path>, stdout: &Path) -> Result<()> {
-        let Self { role, line, built } = self;
-        let arguments = Vec::from_iter(stdin.is_none().then(|| seed.to_string()));
-        let command = match built {
-            Some((program, _)) => [program.clone(), arguments].concat(),
-            None => shell::words(line, &arguments)?,
-        };
-        let job = Job::new(command, HELPER_LIMITS, stdin, stdout);
-        if let Some((_, how)) = job.run().context(format!("cannot run the {role}"))?.failure {
-            bail!("the {role} failed on seed {seed}: {how}\n{}", job.complaint(1000).trim());
+    /// Makes the cases side by side, and returns them in the order of their seeds.
+    pub fn generate(&self, seeds: RangeInclusive<u32>) -> Vec<Result<Case>> {
+        thread::scope(|scope| {
+            let threads = Vec::from_iter(seeds.map(|seed| scope.spawn(move || self.case(seed))));
+            threads.into_iter().map(|thread| thread.join().expect("no run panics")).collect()
+        })
+    }
+
+    fn case(&self, seed: u32) -> Result<Case> {
+        let input = self.folder.path().join(format!("seed-{seed}.in"));
+        run(&self.generator, seed, &[seed.to_string()], None, &input)?;
+        let mut case = Case::of_stress_test(seed, input);
+        if let Some(reference) = &self.reference {
+            let answer = case.input.with_extension("out");
+            if let Err(error) = run(reference, seed, &[], Some(&case.input), &answer) {
+                let input = excerpt(&fs::read(&case.input)?, 0);
+                let saved = shown(&case.save(&self.results)?);
+                bail!("{error:#}\n\nInput:\n{input}\nSaved as {saved}.");
+            }
+            case.answer = Some(answer);
         }
+        case.decode(&self.folder.path().join(format!("plain-{seed}")))?;
+        Ok(case)
+    }
+}
+
+fn run(
+    helper: &Helper,
+    seed: u32,
+    arguments: &[String],
+    stdin: Option<&Path>,
+    stdout: &Path,
+) -> Result<()> {
+    let (job, role) = (helper.job(arguments, stdin, stdout)?, helper.role);
+    if let Some((_, how)) = job.run().with_context(|| format!("cannot run the {role}"))?.failure {
+        bail!("the {role} failed on seed {seed}: {how}\n{}", job.complaint(1000).trim());
+    }
+    Ok(())
+}
+
+impl Variety {
+    pub fn add(&mut self, case: &Case) -> Result<()> {
+        self.inputs.insert(self.hasher.hash_one(fs::read(&case.input)?));
         Ok(())
+    }
+
+    pub fn warn_if_low(&self, total: u32) {
+        let different = self.inputs.len();
+        if 2 * different <= total as usize {
+            print::aside(format!(
+                "warning: only {different} of the {total} generated inputs were different; check \
+                 that the generator uses its seed, which is its last argument, and prints the input"
+            ));
+        }
     }
 }

@@ -1,8 +1,10 @@
 //! The table of verdicts.
 
-use super::{cases::Case, job::Verdict, runner::Run};
+use super::cases::{Origin, Row};
+use super::{job::Verdict, runner::Run};
 use console::{measure_text_width, pad_str, Alignment};
-use std::collections::BTreeMap;
+use itertools::Itertools;
+use std::collections::HashMap;
 
 /// What is printed about one problem.
 pub struct Report {
@@ -10,34 +12,73 @@ pub struct Report {
     pub is_accepted: bool,
 }
 
-/// `runs` belong to the first of `cases`. A row of several cases shows their worst figures.
-pub fn verdicts(cases: &[Case], runs: &[Run]) -> String {
-    let mut groups: BTreeMap<_, Vec<&Run>> = BTreeMap::new();
-    for (case, run) in cases.iter().zip(runs) {
-        groups.entry((!case.is_sample(), case.is_full_size(), case.row())).or_default().push(run);
+#[derive(Default)]
+pub struct Table(HashMap<(Origin, String), Tally>);
+
+/// The cases of one row, with their worst figures.
+#[derive(Default)]
+struct Tally {
+    expected: usize,
+    verdicts: Vec<Verdict>,
+    milliseconds: f64,
+    peak_kb: u64,
+}
+
+impl Table {
+    /// Counts cases that may or may not be run.
+    pub fn expect(&mut self, row: Row, count: usize) {
+        self.tally(row).expected += count;
     }
-    let mut rows = Vec::new();
-    for ((_, _, name), runs) in groups {
-        let verdicts = runs.iter().map(|run| run.verdict);
-        let worst = verdicts.clone().find(|it| it.is_failure()).unwrap_or(runs[0].verdict);
-        let total = cases.iter().filter(|case| case.row() == name).count();
-        rows.push([
+
+    pub fn add(&mut self, row: Row, run: &Run) {
+        let tally = self.tally(row);
+        tally.verdicts.push(run.verdict);
+        tally.milliseconds = tally.milliseconds.max(run.usage.milliseconds);
+        tally.peak_kb = tally.peak_kb.max(run.usage.peak_kb);
+    }
+
+    pub fn runs(&self) -> usize {
+        self.0.values().map(|tally| tally.verdicts.len()).sum()
+    }
+
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.0.values().flat_map(|tally| &tally.verdicts).filter(|&&it| it == verdict).count()
+    }
+
+    pub fn render(&self) -> String {
+        let sorted = self.0.iter().sorted_by(|((origin, name), _), ((other_origin, other), _)| {
+            origin.cmp(other_origin).then_with(|| alphanumeric_sort::compare_str(name, other))
+        });
+        let rows = sorted.filter_map(|((_, name), tally)| tally.cells(name)).collect();
+        let total: usize = self.0.values().map(|tally| tally.expected).sum();
+        let mut summary = format!("{} of {total} cases passed", self.count(Verdict::Accepted));
+        if let unchecked @ 1.. = self.count(Verdict::Unchecked) {
+            summary += &format!("; {unchecked} kept the limits, but had no answer to compare with");
+        }
+        if let skipped @ 1.. = total - self.runs() {
+            summary += &format!("; {skipped} not run (use --keep-going to run them)");
+        }
+        format!("{}{summary}\n", aligned(["case", "passed", "verdict", "time", "memory"], rows))
+    }
+
+    fn tally(&mut self, (origin, name): Row) -> &mut Tally {
+        self.0.entry((origin, name.to_owned())).or_default()
+    }
+}
+
+impl Tally {
+    /// `None` if none of its cases has run.
+    fn cells(&self, name: &str) -> Option<[String; 5]> {
+        let worst = self.verdicts.iter().find(|it| it.is_failure()).or(self.verdicts.first())?;
+        let passed = self.verdicts.iter().filter(|verdict| !verdict.is_failure()).count();
+        Some([
             name.to_owned(),
-            format!("{}/{total}", verdicts.filter(|it| !it.is_failure()).count()),
+            format!("{passed}/{}", self.expected),
             worst.styled().to_string(),
-            time(runs.iter().map(|run| run.usage.milliseconds).fold(0.0, f64::max)),
-            memory(runs.iter().map(|run| run.usage.peak_kb).max().unwrap_or(0)),
-        ]);
+            time(self.milliseconds),
+            memory(self.peak_kb),
+        ])
     }
-    let count = |verdict: Verdict| runs.iter().filter(|run| run.verdict == verdict).count();
-    let mut summary = format!("{} of {} cases passed", count(Verdict::Accepted), cases.len());
-    if let unchecked @ 1.. = count(Verdict::Unchecked) {
-        summary += &format!("; {unchecked} kept the limits, but had no answer to compare with");
-    }
-    if let skipped @ 1.. = cases.len() - runs.len() {
-        summary += &format!("; {skipped} not run (use --keep-going to run them)");
-    }
-    format!("{}{summary}\n", aligned(["case", "passed", "verdict", "time", "memory"], rows))
 }
 
 pub fn time(milliseconds: f64) -> String {

@@ -1,124 +1,140 @@
 //! Runs one submission on case after case, until one fails.
 
-use super::cases::{self, Case};
+use super::cases::{Case, Origin};
 use super::contestant::{Contestant, Source};
 use super::runner::{Run, Runner};
-use super::stress::{self, Helper};
-use super::table::{self, Report};
-use super::{builder::Builder, failure, job::Verdict, options::Options};
-use crate::workspace::{shown, Problem};
-use crate::{print, scratch};
+use super::stress::{self, Stress, Variety};
+use super::table::{Report, Table};
+use super::{builder::Builder, counterexample, failure, job::Verdict};
+use crate::print;
+use crate::workspace::shown;
 use anyhow::Result;
-use std::hash::{BuildHasher, RandomState};
-use std::path::{Path, PathBuf};
-use std::{collections::HashSet, fs};
+use indicatif::ProgressBar;
+use std::{fs, path::Path};
 
 pub struct Trial<'a> {
-    pub builder: Builder<'a>,
-    pub runner: Runner<'a>,
-    pub contestant: Contestant<'a>,
-    pub progress: indicatif::ProgressBar,
-    pub runs: Vec<Run>,
+    builder: Builder<'a>,
+    runner: Runner<'a>,
+    contestant: Contestant<'a>,
+    progress: ProgressBar,
+    table: Table,
     /// The account of the first failure.
-    pub failure: Option<String>,
+    failure: Option<String>,
+    /// What `--case` shows of a run that has not failed.
+    details: String,
 }
 
-impl Trial<'_> {
-    pub fn run(&mut self, cases: &[Case]) -> Result<()> {
+impl<'a> Trial<'a> {
+    pub fn new(builder: Builder<'a>, runner: Runner<'a>, contestant: Contestant<'a>) -> Self {
+        let (progress, table) = (print::progress(&builder.problem.name), Table::default());
+        Self { builder, runner, contestant, progress, table, failure: None, details: String::new() }
+    }
+
+    pub fn run_all(&mut self, cases: &[Case]) -> Result<()> {
+        cases.iter().for_each(|case| self.table.expect(case.row(), 1));
         for case in cases {
-            if !self.goes_on() {
-                break;
+            if self.goes_on() {
+                self.run(case)?;
             }
-            self.progress.set_message(format!("case {}, {}", self.runs.len() + 1, case.name));
-            let run = self.runner.run(&self.contestant, case)?;
-            if run.verdict.is_failure() && self.failure.is_none() {
-                self.failure = Some(self.account(case, &run)?);
-            }
-            self.runs.push(run);
         }
         Ok(())
+    }
+
+    /// Runs the generated cases in the order of their seeds.
+    pub fn stress(&mut self, generator: &str) -> Result<()> {
+        let Builder { problem, options, .. } = self.builder;
+        self.table.expect(Case::stress_row(), options.seeds as usize);
+        if !self.goes_on() {
+            return Ok(());
+        }
+        let stress = Stress::new(generator, &self.builder)?;
+        let (mut variety, mut has_counterexample) = (Variety::default(), false);
+        for case in stress::batches(options.seeds).flat_map(|seeds| stress.generate(seeds)) {
+            let case = match case {
+                Ok(case) => case,
+                // The failure that came first must still be reported.
+                Err(error) if self.failure.is_some() => {
+                    print::aside(format!("warning: the stress test has stopped: {error:#}"));
+                    return Ok(());
+                }
+                Err(error) => return Err(error),
+            };
+            variety.add(&case)?;
+            if self.run(&case)?.is_failure() && !has_counterexample {
+                counterexample::remember(&case, problem, options)?;
+                has_counterexample = true;
+            }
+            if !self.goes_on() {
+                return Ok(());
+            }
+        }
+        variety.warn_if_low(options.seeds);
+        Ok(())
+    }
+
+    /// Prints the table and the first failure. Then saves the submission, if that is asked for and
+    /// it is accepted.
+    pub fn finish(self, heading: &str) -> Result<Report> {
+        self.progress.finish_and_clear();
+        let Self { builder: Builder { problem, options, .. }, contestant, table, .. } = &self;
+        let account = self.failure.as_ref().unwrap_or(&self.details);
+        let text = format!("{heading}\n{}\n{account}", table.render());
+        let (Some(file), Source::Bundle(judged)) = (&options.output, &contestant.source) else {
+            return Ok(Report { text, is_accepted: self.failure.is_none() });
+        };
+        if self.failure.is_some() || table.count(Verdict::Accepted) == 0 {
+            return Ok(Report { text, is_accepted: false });
+        }
+        // The verdicts come first, since saving may fail.
+        print::out(&text)?;
+        contestant.for_the_judge.as_ref().unwrap_or(judged).write(Some(file), problem)?;
+        let text = format!("Saved the submission as {}.\n", shown(file));
+        Ok(Report { text, is_accepted: true })
+    }
+
+    fn run(&mut self, case: &Case) -> Result<Verdict> {
+        let Builder { problem, options, .. } = self.builder;
+        self.progress.set_message(format!("case {}, {}", self.table.runs() + 1, case.name));
+        let run = self.runner.run(&self.contestant, case)?;
+        if run.verdict.is_failure() {
+            if self.failure.is_none() {
+                self.failure = Some(self.account(case, &run)?);
+            }
+        } else if case.origin == Origin::Counterexample {
+            counterexample::forget(case, problem, options)?;
+        } else if options.case.is_some() {
+            self.details = self.details_of(case, &run)?;
+        }
+        self.table.add(case.row(), &run);
+        Ok(run.verdict)
     }
 
     /// Saves a case that has just failed, and describes it.
     fn account(&self, case: &Case, run: &Run) -> Result<String> {
         let Builder { problem, options, .. } = self.builder;
-        let saved = case.save(&self.folder()?)?;
-        let account = failure::describe(case, run, &self.contestant, options.case.is_some())?;
-        let (kept, rerun) = (keep_outputs(run, &saved)?, options.rerun(&problem.name, &saved)?);
-        Ok(format!(
-            "{account}\n{kept}Saved as {}. To run it again:\n    {rerun}\n\n",
-            shown(&saved)
-        ))
+        let saved = case.save(&problem.results()?)?;
+        let mut text = failure::describe(case, run, &self.contestant, options.case.is_some())?;
+        text += "\n";
+        text += &keep_outputs(run, &saved)?;
+        if case.origin == Origin::Counterexample {
+            text += &counterexample::advice(&saved);
+        }
+        let rerun = options.rerun(&problem.name, &saved)?;
+        Ok(format!("{text}Saved as {}. To run it again:\n    {rerun}\n\n", shown(&saved)))
     }
 
-    /// Generates a few cases at a time in `folder`, so that a failure shows early. Returns all.
-    pub fn stress(&mut self, generator: &str, folder: &Path) -> Result<Vec<Case>> {
-        let Options { seeds: total, reference, .. } = self.builder.options;
-        let case = |seed: u32| stress::case(seed, folder, reference.is_some());
-        let mut cases = Vec::from_iter((1..=*total).map(case));
-        if !self.goes_on() {
-            return Ok(cases);
+    fn details_of(&self, case: &Case, run: &Run) -> Result<String> {
+        let mut text = String::new();
+        if run.verdict == Verdict::Unchecked {
+            text += &format!("Output:\n{}", failure::excerpt(&fs::read(&run.job.stdout)?, 0));
         }
-        let helper = |role, line| Helper::new(role, line, &self.builder);
-        let generator = helper("generator", generator)?;
-        let reference = reference.as_deref().map(|line| helper("reference", line)).transpose()?;
-        let (size, copies) = (stress::batch_size(), scratch::folder()?);
-        let (hasher, mut inputs) = (RandomState::new(), HashSet::new());
-        for (index, batch) in cases.chunks_mut(size).enumerate() {
-            stress::generate(batch, 1 + index * size, &generator, reference.as_ref())?;
-            cases::prepare(batch, copies.path())?;
-            inputs.extend(batch.iter().map(|it| hasher.hash_one(fs::read(&it.input).ok())));
-            self.run(batch)?;
-            if !self.goes_on() {
-                return Ok(cases);
-            }
-        }
-        if 2 * inputs.len() <= cases.len() {
-            print::aside(format!(
-                "warning: only {} of the {total} generated inputs were different; check that the \
-                 generator uses its seed, which is its argument, and prints the input",
-                inputs.len()
-            ));
-        }
-        Ok(cases)
-    }
-
-    /// Also saves the submission, if that is asked for and it is accepted.
-    pub fn report(self, cases: &[Case], heading: &str) -> Result<Report> {
-        self.progress.finish_and_clear();
-        let Self { builder: Builder { problem, options, .. }, contestant, runs, .. } = &self;
-        let mut text = format!("{heading}\n{}\n", table::verdicts(cases, runs));
-        text.extend(self.failure.as_deref());
-        if let (Some(case), [run], None) = (&options.case, &runs[..], &self.failure) {
-            if run.verdict == Verdict::Unchecked {
-                text += &format!("Output:\n{}", failure::excerpt(&fs::read(&run.job.stdout)?, 0));
-            }
-            text += &failure::stderr(run, &contestant.source, usize::MAX);
-            text += &keep_outputs(run, &self.folder()?.join(case.file_name().unwrap_or_default()))?;
-        }
-        let mut is_accepted = self.failure.is_none();
-        if let (Some(file), Source::Bundle(judged)) = (&options.output, &contestant.source) {
-            print::out(&text)?;
-            is_accepted &= runs.iter().any(|run| run.verdict == Verdict::Accepted);
-            text = if is_accepted {
-                contestant.for_the_judge.as_ref().unwrap_or(judged).write(Some(file), problem)?;
-                format!("Saved the submission as {}.\n", shown(file))
-            } else {
-                format!("{} is not written, because the submission is not accepted.\n", shown(file))
-            };
-        }
-        Ok(Report { text, is_accepted })
+        text += &failure::stderr(run, &self.contestant.source, usize::MAX);
+        let beside = case.path_in(&self.builder.problem.results()?);
+        Ok(text + &keep_outputs(run, &beside)?)
     }
 
     fn goes_on(&self) -> bool {
         self.failure.is_none() || self.builder.options.keep_going
-    }
-
-    /// Where the files go that the user may want to look at.
-    fn folder(&self) -> Result<PathBuf> {
-        let Problem { workspace, name, .. } = self.builder.problem;
-        let folder = workspace.metadata.target_directory.join("judge").join(name);
-        Ok(fs::create_dir_all(&folder).map(|()| folder.into())?)
     }
 }
 

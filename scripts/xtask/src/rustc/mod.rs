@@ -120,7 +120,20 @@ impl Rustc {
 
     /// The second number of the judge's Rust version. If that is not known, ours stands in.
     fn minor_at_the_judge(&self) -> u64 {
-        self.judge.rust_version.as_ref().and_then(|it| it.minor).unwrap_or(self.toolchain.minor)
+        self.judge.rust_minor().unwrap_or(self.toolchain.minor)
+    }
+
+    /// A note, if this compiler may accept code that the judge's does not.
+    pub fn advice_on_version(&self) -> Option<String> {
+        let (minor, judge) = (self.minor_at_the_judge(), &self.judge.name);
+        let is_foreign = self.target != self.toolchain.host;
+        let target = if is_foreign { format!(" --target {}", self.target) } else { String::new() };
+        (minor < self.toolchain.minor).then(|| {
+            format!(
+                "note: for an exact check against {judge}'s Rust, run \
+                 `rustup toolchain install 1.{minor} --profile minimal{target}`"
+            )
+        })
     }
 
     /// Compiles `file` with the judge's command. For another platform it stops before linking.
@@ -177,9 +190,10 @@ impl Rustc {
         }
         let folders = self.library_folders.iter();
         command.args(folders.map(|it| format!("-Ldependency={}", it.display())));
-        // Only clippy reads these. It must not find a project's settings.
-        command.env("CLIPPY_CONF_DIR", folder.path());
-        command.env("CARGO_PKG_RUST_VERSION", format!("1.{}", self.minor_at_the_judge()));
+        // Only clippy reads this. With no such file, it would search the folders above.
+        let settings = format!("msrv = '1.{}'", self.minor_at_the_judge());
+        fs::write(folder.path().join("clippy.toml"), settings)?;
+        command.env("CLIPPY_CONF_DIR", folder.path()).env_remove("CARGO_PKG_RUST_VERSION");
         Compilation::run(command, folder)
     }
 }

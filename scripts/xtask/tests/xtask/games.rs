@@ -193,6 +193,10 @@ fn the_first_problem_of_a_workspace_remembers_its_judge() {
     let workspace = "[workspace]\nmembers = ['crates/*']\nexclude = ['lib']\nresolver = '2'\n\
                      dependencies.common.path = 'lib'\n[workspace.metadata]\n";
     project.write("Cargo.toml", &(workspace.to_owned() + &judges_for_this_machine()));
+    assert_contains(stderr(&project.xtask(&["new", "a"]).code(1)), &["too old", "update it"]);
+    assert!(!project.path("crates").exists());
+    project.write("lib/print/Cargo.toml", "package = { name = 'common-print', edition = '2021' }");
+    project.write("lib/print/src/lib.rs", "");
     project.xtask(&["new", "a", "--judge", "nobody"]).code(1);
     assert_contains(
         stdout(&project.xtask(&["new", "a", "--judge", "atcoder"]).success()),

@@ -7,6 +7,7 @@ fn refuses(project: &Project, arguments: &[&str], message: &[&str]) {
     project.write("Main.rs", earlier);
     let run = project.xtask(&[&["bundle", "-o", "Main.rs"], arguments].concat()).code(1).stdout("");
     assert_contains(&run.get_output().stderr, message);
+    assert_contains(&run.get_output().stderr, &["Main.rs is not written"]);
     assert_eq!(project.read("Main.rs"), earlier);
 }
 

@@ -20,12 +20,12 @@ fn each_judge_brings_its_own_edition_flags_and_cfgs() {
         ("atcoder", "2024 -C opt-level=3 --cfg atcoder"),
         ("mine", "2021 --cfg mine"),
     ] {
-        let expected = format!(
-            "// Crate:   app\n// Compile: rustc --edition {command} -o Main Main.rs\n\n\
-             fn main() {{ println!(\"{judge}\"); }}\n"
-        );
         project.xtask(&["bundle", "app", "--judge", judge, "-o", "out.rs"]).success().stdout("");
-        assert_eq!(project.read("out.rs"), expected);
+        let bundle = project.read("out.rs");
+        let (header, rest) = bundle.split_once("// Checksum: ").unwrap();
+        let compile = format!("rustc --edition {command} -o Main Main.rs");
+        assert_eq!(header, format!("// Crate:   app\n// Compile: {compile}\n"));
+        assert_eq!(rest[8..], format!("\n\nfn main() {{ println!(\"{judge}\"); }}\n"));
     }
 }
 

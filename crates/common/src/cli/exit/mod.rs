@@ -12,6 +12,7 @@ pub use on_windows::{on_exit, stdout_with_no_lock};
 
 /// Ends at once a process that is ending already. Only this can still change its exit code.
 pub fn change_code(code: u8) -> ! {
+    #[cfg(any(unix, windows))] // Both have it.
     extern "C" {
         fn _exit(code: i32) -> !;
     }

@@ -27,7 +27,7 @@ use anyhow::{Context, Result};
 pub use clashes::{check, flags, repair_clashes};
 use itertools::Itertools;
 pub use macros::EXPORT;
-pub use names::Names;
+pub use names::{Names, DEPS};
 pub use order::put_binary_first;
 use std::cmp::Reverse;
 

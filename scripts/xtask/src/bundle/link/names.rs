@@ -4,6 +4,8 @@ use super::scope::{renamed_supplies, Scope, Sources};
 use crate::{bundle::krate::Crate, source::tokens::Place};
 use std::collections::BTreeSet;
 
+/// Ends the name of the module whose glob a crate imports.
+pub const DEPS: &str = "_deps";
 /// Starts each import of a macro in a crate's glob module, and no other item there.
 pub const MACRO_IMPORT: &str = "pub(crate) use ";
 
@@ -44,7 +46,7 @@ impl Names {
 
     /// The path of the module whose glob a crate imports.
     pub fn deps(&self, index: usize) -> String {
-        format!("crate::{}::{}_deps", self.wrapper, self.modules[index])
+        format!("crate::{}::{}{DEPS}", self.wrapper, self.modules[index])
     }
 
     /// The text of that module, unless it would be empty.
@@ -57,7 +59,7 @@ impl Names {
     }
 
     pub fn deps_heading(&self, index: usize) -> String {
-        format!("pub mod {}_deps {{\n", self.modules[index])
+        format!("pub mod {}{DEPS} {{\n", self.modules[index])
     }
 
     pub fn is_crate(&self, index: usize, name: &str) -> bool {
@@ -70,7 +72,7 @@ impl Names {
 }
 
 fn unique(wanted: &str, taken: &mut BTreeSet<String>) -> String {
-    let is_allowed = |it: &str| syn::parse_str::<syn::Ident>(it).is_ok() && !it.ends_with("_deps");
+    let is_allowed = |it: &str| syn::parse_str::<syn::Ident>(it).is_ok() && !it.ends_with(DEPS);
     let mut name = wanted.to_owned();
     while !is_allowed(&name) || !taken.insert(name.clone()) {
         name.push('_');

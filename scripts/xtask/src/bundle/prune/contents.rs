@@ -3,6 +3,7 @@
 use super::impls::{headers, Header};
 use super::outline::{node_at, Kind, Node};
 use super::references::Reference;
+use crate::bundle::link::DEPS;
 use crate::source::tokens::{attribute, invocation, is_among, places, Kind as TokenKind, Place};
 use itertools::chain;
 use std::collections::{BTreeSet, HashSet};
@@ -189,7 +190,9 @@ impl<'a> Content<'a> {
         let length = keyword.rest.iter().take_while(|token| !token.is(";")).count();
         for part in places(&keyword.rest[1..length]) {
             self.has_glob |= part.is("*");
-            if !part.starts("_ :: _") || !part.rest[2].is_name() {
+            // Every module has the glob of its crate's dependencies, so that brings nothing new.
+            let is_on_the_way = part.starts("_ :: _") && part.rest[2].is_name();
+            if !is_on_the_way && !part.text.ends_with(DEPS) {
                 self.modules.insert(part.text);
             }
             self.declared.extend(part.follows("as").then_some(part.text));

@@ -118,3 +118,25 @@ fn a_case_with_no_answer_shows_the_output_and_is_not_accepted() {
     let late = judge(&["--program", &actor("sleep"), "--time-limit=50"]).code(1);
     assert_contains(stdout(&late), &["TLE on big"]);
 }
+
+#[test]
+fn cases_of_one_size_run_in_their_natural_order() {
+    let project = project();
+    for (name, text) in [(1, "d"), (2, "c"), (10, "b"), (11, "a")] {
+        ["in", "out"].iter().for_each(|end| project.write(&format!("same/{name}.{end}"), text));
+    }
+    let run =
+        project.xtask(&["judge", "app", "--samples=same", "--program", &actor("replace a z")]);
+    let report = stdout(&run.code(1));
+    let rows = report.lines().filter_map(|line| line.strip_prefix("  samples/")?.split(' ').next());
+    assert_eq!(Vec::from_iter(rows), ["1", "2", "10", "11"]);
+}
+
+#[test]
+fn a_case_can_be_pasted() {
+    let project = project();
+    let mut judge = project.command(env!("CARGO_BIN_EXE_xtask"));
+    judge.args(["judge", "app", "--case", "-", "--program", &actor("echo")]);
+    let report = stdout(&judge.write_stdin("\u{feff}3 4\n").assert().success());
+    assert_contains(squeezed(&report), &["stdin 1/1 ran", "Output:\n 3 4\n"]);
+}

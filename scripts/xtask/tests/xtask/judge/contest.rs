@@ -182,3 +182,25 @@ fn the_quick_build_is_not_replaced_by_the_build_for_the_tests() {
     let run = project.xtask(&["judge", "a", "--quick"]).code(1);
     assert_contains(stdout(&run), &["RE on made", "overflow"]);
 }
+
+#[test]
+fn the_main_binary_does_not_get_the_samples_of_the_others() {
+    let project = contest();
+    project.write("crates/abc001/src/main.rs", "fn main() {}");
+    ["in", "out"].iter().for_each(|end| project.write(&format!("samples/abc001/1.{end}"), "x"));
+    project.write("crates/abc001/src/bin/b.rs", "fn main() {}");
+    let run = project.xtask(&["judge", "abc001", "--program", &actor("echo")]).success();
+    assert_contains(stdout(&run), &["1 of 1 cases passed"]);
+}
+
+#[test]
+fn a_closed_pipe_does_not_hide_a_later_failure() {
+    let project = contest();
+    project.write("crates/abc001/src/bin/b.rs", "fn main() {}");
+    ["in", "out"].iter().for_each(|end| project.write(&format!("samples/abc001/b/1.{end}"), "x"));
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut judge = std::process::Command::new(env!("CARGO_BIN_EXE_xtask"));
+    judge.args(["judge", "a", "b", "--quick"]).current_dir(project.path("")).stdout(writer);
+    Assert::new(judge.env_remove("CARGO_TARGET_DIR").output().unwrap()).code(1).stderr("");
+}

@@ -2,7 +2,46 @@
 
 use super::languages::is_missing;
 use super::{actor, on_sample, project, set};
-use crate::project::{assert_contains, Libraries, Project};
+use crate::project::{assert_contains, stderr, stdout, Libraries, Project};
+
+/// The tool, with a rustup that has only the toolchains in the project's folder `rustup`.
+fn without_old_toolchains(project: &Project) -> assert_cmd::Command {
+    let sysroot = stdout(&project.command("rustc").args(["--print", "sysroot"]).assert());
+    let mut tool = project.command(env!("CARGO_BIN_EXE_xtask"));
+    tool.env("RUSTUP_HOME", project.path("rustup")).env("RUSTUP_TOOLCHAIN", sysroot.trim());
+    tool
+}
+
+/// The last folder in `PINS` has Rust 1.89.
+#[test]
+#[cfg(unix)]
+#[ignore = "needs rustup, and other toolchains in PINS"]
+fn the_judges_own_rust_is_used_unpinned_if_it_is_installed() {
+    let pins = std::env::var_os("PINS").expect("PINS should be set");
+    let (project, old) = (project(), std::env::split_paths(&pins).last().unwrap());
+    let folder = project.path("rustup/toolchains");
+    std::fs::create_dir_all(&folder).unwrap();
+    std::os::unix::fs::symlink(old, folder.join(format!("1.89.0-{}", crate::project::host())))
+        .unwrap();
+    let judge = |flag: &str| {
+        let flags = ["judge", "app", "--judge=atcoder", "--samples=samples", flag];
+        without_old_toolchains(&project).args(flags).assert()
+    };
+    assert!(!stderr(&judge("-oMain.rs").success()).contains("rustup"));
+    project
+        .write("crates/app/src/main.rs", "fn main() { _ = bool::try_from(1u8); print!(\"1 2\") }");
+    assert_contains(stdout(&judge("-oMain.rs").code(1)), &["app: CE", "atcoder's Rust 1.89"]);
+    assert_contains(stdout(&judge("--source=crates/app/src/main.rs").code(1)), &["app: CE"]);
+}
+
+#[test]
+fn python_prints_long_integers_at_atcoder() {
+    if !is_missing("python3") {
+        let project = project();
+        project.write("a.py", "print(str(10 ** 5000)[0], 2)");
+        on_sample(&project, &["--judge=atcoder", "--source=a.py"], 0);
+    }
+}
 
 #[test]
 fn a_library_call_that_the_judges_rust_lacks_is_a_compile_error() {
@@ -14,24 +53,32 @@ fn a_library_call_that_the_judges_rust_lacks_is_a_compile_error() {
     project.write("crates/app/src/main.rs", main);
     for source in [&[][..], &["--source=crates/app/src/main.rs"]] {
         let report = on_sample(&project, &[&["--judge=atcoder"], source].concat(), 1);
-        assert_contains(report, &["app: CE", "atcoder has Rust 1.89", "1.91", "main.rs:2"]);
+        assert_contains(report, &["app: CE", "main.rs:2"]);
     }
-    project.xtask(&["bundle", "app", "--judge=codeforces"]).code(1);
+    // A clippy.toml above the temporary folder changes nothing.
+    project.write("tmp/clippy.toml", "msrv = '1.95'");
+    let mut tool = without_old_toolchains(&project);
+    tool.env("TMPDIR", project.path("tmp")).args(["bundle", "app", "--judge=codeforces"]);
+    assert_contains(stderr(&tool.assert().code(1)), &["codeforces has Rust 1.89", "1.91"]);
     project.xtask(&["bundle", "app", "--judge=baekjoon"]).success();
 }
 
 #[test]
 #[cfg(unix)]
 fn without_clippy_a_note_says_that_the_check_was_not_made() {
-    use crate::project::{stderr, stdout};
-
     let project = project();
     let sysroot = stdout(&project.command("rustc").args(["--print", "sysroot"]).assert());
     std::os::unix::fs::symlink(format!("{}/bin/rustc", sysroot.trim()), project.path("rustc"))
         .unwrap();
-    let mut tool = project.command(env!("CARGO_BIN_EXE_xtask"));
-    tool.env("RUSTC", project.path("rustc")).args(["bundle", "app", "--judge=atcoder"]);
-    assert_contains(stderr(&tool.assert().success()), &["not checked without clippy"]);
+    let mut tool = without_old_toolchains(&project);
+    tool.env("RUSTC", project.path("rustc")).args([
+        "bundle",
+        "app",
+        "--judge=atcoder",
+        "-oMain.rs",
+    ]);
+    let notes = ["not checked without clippy", "`rustup toolchain install 1.89 --profile minimal`"];
+    assert_contains(stderr(&tool.assert().success()), &notes);
 }
 
 #[test]
@@ -83,13 +130,13 @@ fn a_saved_bundle_gets_its_edition_and_a_helper_gets_the_packages() {
 fn cpp_and_java_get_each_judges_standard_and_defines() {
     let project = project();
     let cpp = "#include <algorithm>\n#include <cstdio>\nint main() { int a[] = {2, 1}; std::ranges::sort(a);\n\
-               #ifdef NAME\nprintf(\"%d %d\", a[0], a[1]);\n#endif\n}";
+               #if defined NAME && __cplusplus > 202002\nprintf(\"%d %d\", a[0], a[1]);\n#endif\n}";
     let java = "public class Main { public static void main(String[] a) { \
                 if (System.getProperty(\"KEY\").equals(\"VALUE\")) System.out.println(\"1 2\"); } }";
     for (judge, name, key, value) in [
         ("baekjoon", "BOJ", "BOJ", "1"),
         ("codeforces", "ONLINE_JUDGE", "ONLINE_JUDGE", "true"),
-        ("atcoder", "ATCODER", "stdout.encoding", "UTF-8"),
+        ("atcoder", "ATCODER", "ONLINE_JUDGE", "true"),
     ] {
         project.write("a.cpp", &cpp.replace("NAME", name));
         project.write("a.java", &java.replace("KEY", key).replace("VALUE", value));

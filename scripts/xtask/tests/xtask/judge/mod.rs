@@ -7,6 +7,7 @@ mod judges;
 mod languages;
 mod saving;
 mod setup;
+mod stress;
 #[cfg(unix)]
 mod unix;
 mod verdicts;
@@ -42,7 +43,7 @@ fn project() -> Project {
     project
 }
 
-/// Adds a line to its judge table.
+/// Adds a line to its problem table.
 fn set(project: &Project, setting: &str) {
     let manifest = "crates/app/Cargo.toml";
     project.write(manifest, &format!("{}{setting}\n", project.read(manifest)));

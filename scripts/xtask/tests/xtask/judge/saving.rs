@@ -50,3 +50,40 @@ fn only_an_earlier_bundle_or_an_empty_file_is_replaced() {
         assert_contains(project.read("Main.rs"), &["std::io::copy"]);
     }
 }
+
+#[test]
+fn an_edited_bundle_is_kept_and_an_untouched_one_is_not() {
+    let project = project();
+    let save = || stderr(&project.xtask(&["bundle", "app", "-o", "Main.rs"]).success());
+    assert_eq!(save(), "");
+    let bundle = project.read("Main.rs");
+    project.write("Main.rs", &bundle.replace('\n', "\r\n"));
+    assert_eq!(save(), "");
+
+    let unsealed = bundle.lines().filter(|line| !line.starts_with("// Checksum"));
+    let versions = [
+        bundle.replace("unwrap()", "ok()"),
+        format!("// Mine.\n{bundle}"),
+        unsealed.map(|line| format!("{line}\n")).collect(),
+    ];
+    for (number, version) in (1..).zip(&versions) {
+        project.write("Main.rs", version);
+        assert_contains(save(), &[&format!("kept as Main-edited-{number}.rs")]);
+        assert_eq!((project.read("Main.rs"), save()), (bundle.clone(), String::new()));
+    }
+    assert_eq!([1, 2, 3].map(|number| project.read(&format!("Main-edited-{number}.rs"))), versions);
+}
+
+#[test]
+fn every_failure_says_that_the_file_is_not_written() {
+    let project = project();
+    project.write(MAIN, "fn main() { missing() }");
+    assert_contains(
+        on_sample(&project, &["-o", "Main.rs"], 1),
+        &["CE", "Main.rs is not written.\n"],
+    );
+    project.write("Main.rs", "");
+    let old = "Main.rs is not written, so the old file is still there";
+    assert_contains(on_sample(&project, &["-o", "Main.rs"], 1), &[old]);
+    assert_contains(stderr(&project.xtask(&["judge", "nobody", "-o", "Main.rs"]).code(1)), &[old]);
+}
