@@ -38,7 +38,7 @@ enum Task {
     Bundle(bundle::Options),
     /// Run a solution on the samples and on generated cases
     Judge(Box<judge::Options>),
-    /// Make the crate and the samples folder for a new problem
+    /// Make the crate and the samples folder for each new problem
     New(new::Options),
     #[command(hide = true)]
     Supervise { job: String },

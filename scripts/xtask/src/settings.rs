@@ -16,6 +16,8 @@ static DEFAULTS: LazyLock<Value> =
 pub struct Tables {
     default_judge: String,
     judges: BTreeMap<String, Judge>,
+    /// The package that `new` copies.
+    pub template: Option<String>,
 }
 
 /// `[workspace.metadata.judges.NAME]`
@@ -115,6 +117,9 @@ pub struct Allowance {
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Settings {
     pub problem: Option<String>,
+    /// By this and the title, `new --listen` knows a problem again.
+    #[serde(rename = "url")]
+    _url: Option<String>,
     pub default_judge: Option<String>,
     pub time_limit_ms: u64,
     pub memory_limit_mb: Option<u64>,
@@ -122,6 +127,7 @@ pub struct Settings {
     pub ignore_case: bool,
     pub tolerance: Option<f64>,
     pub checker: Option<String>,
+    pub interactor: Option<String>,
     pub default_features: bool,
     pub features: Vec<String>,
 }

@@ -109,10 +109,15 @@ pub struct Search<'a> {
     pub origin: Origin,
     /// Folders below it that belong to other problems.
     pub foreign: &'a [PathBuf],
+    /// An interactor decides without one.
+    pub needs_answers: bool,
 }
 
 /// The cases in `folder` and below it.
-pub fn in_folder(folder: &Path, Search { origin, foreign }: Search) -> Result<Vec<Case>> {
+pub fn in_folder(
+    folder: &Path,
+    Search { origin, foreign, needs_answers }: Search,
+) -> Result<Vec<Case>> {
     let is_skipped = |path: &Path| {
         let is_hidden = path.file_name().unwrap_or_default().to_string_lossy().starts_with('.');
         path != folder && (is_hidden || foreign.iter().any(|other| other == path))
@@ -135,7 +140,11 @@ pub fn in_folder(folder: &Path, Search { origin, foreign }: Search) -> Result<Ve
         if path.extension() == Some("in".as_ref()) {
             let case = Case::new(&path, folder, origin)?;
             let answer = shown(&path.with_extension("out"));
-            ensure!(case.answer.is_some(), "{} has no answer: write {answer}", shown(&path));
+            ensure!(
+                case.answer.is_some() || !needs_answers,
+                "{} has no answer: write {answer}",
+                shown(&path)
+            );
             cases.push(case);
         } else if path.is_file() && looks_like_a_case(&path) {
             others.push(path);

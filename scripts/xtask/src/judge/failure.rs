@@ -24,7 +24,10 @@ pub fn describe(case: &Case, run: &Run, contestant: &Contestant, is_alone: bool)
     };
     show("Input", &case.input, 0)?;
     case.answer.iter().try_for_each(|answer| show("Expected", answer, run.offsets[0]))?;
-    show("Got", &run.job.stdout, run.offsets[1])?;
+    match run.job.interactor {
+        Some(_) => text += &dialogue(run)?,
+        None => show("Got", &run.job.stdout, run.offsets[1])?,
+    }
     text += &stderr(run, &contestant.source, if is_alone { usize::MAX } else { SHOWN_LINES });
     let warnings = match &contestant.source {
         Source::Bundle(bundle) => bundle.own_warnings()?,
@@ -35,6 +38,15 @@ pub fn describe(case: &Case, run: &Run, contestant: &Contestant, is_alone: bool)
         text += &format!("\nand {more} more warnings\n");
     }
     Ok(text)
+}
+
+/// The end of the last run's dialogue, since that is where it went wrong.
+pub fn dialogue(run: &Run) -> Result<String> {
+    let bytes = fs::read(run.job.dialogue())?;
+    let lines = Vec::from_iter(bytes.split_inclusive(|&byte| byte == b'\n'));
+    let skipped = lines.len().saturating_sub(SHOWN_LINES);
+    let start = if skipped > 0 { format!("    after {skipped} lines\n") } else { String::new() };
+    Ok(format!("\nDialogue:\n{start}{}", excerpt(&lines[skipped..].concat(), 0)))
 }
 
 /// The last `lines` of the last run's stderr, if there are any.

@@ -10,7 +10,7 @@ use std::{env, fs, time::Duration};
 
 pub const OUTPUT_LIMIT_MB: u64 = 64;
 const PROCESS_LIMIT: usize = 128;
-/// For a checker, a generator or a reference, which is stopped only if it hangs or fills memory.
+/// For a helper, which is stopped only if it hangs or fills memory.
 pub const HELPER_LIMITS: Limits = Limits { time_ms: 60_000, memory_mb: 4096, stack_mb: 4096 };
 
 #[derive(Clone, Copy, Deserialize, Serialize)]
@@ -28,6 +28,8 @@ pub struct Job {
     pub limits: Limits,
     pub stdin: Option<PathBuf>,
     pub stdout: PathBuf,
+    /// It runs beside this one, and takes the place of `stdin`.
+    pub interactor: Option<Box<Job>>,
 }
 
 #[derive(Clone, Copy, Deserialize, PartialEq, Serialize)]
@@ -72,15 +74,23 @@ pub struct Usage {
     pub failure: Option<Failure>,
     /// How the stack fell short of its limit, if it did.
     pub stack_note: Option<String>,
+    /// How the interactor ended, unless the program has failed by itself.
+    pub interactor: Option<Box<Usage>>,
 }
 
 impl Job {
     pub fn new(command: Vec<String>, limits: Limits, stdin: Option<&Path>, stdout: &Path) -> Self {
-        Self { command, folder: None, limits, stdin: stdin.map(Into::into), stdout: stdout.into() }
+        let (stdin, stdout) = (stdin.map(Into::into), stdout.into());
+        Self { command, folder: None, limits, stdin, stdout, interactor: None }
     }
 
     pub fn stderr(&self) -> PathBuf {
         self.stdout.with_extension("stderr")
+    }
+
+    /// The file with both sides of its dialogue with the interactor.
+    pub fn dialogue(&self) -> PathBuf {
+        self.stdout.with_extension("dialogue")
     }
 
     /// A fresh, small process starts it, because a child's peak memory begins at its parent's.

@@ -109,7 +109,9 @@ fn all_cases(plan: &Plan, scratch: &Path) -> Result<Vec<Case>> {
         let _progress = print::progress(&problem.name).with_message("generating cases");
         let folder = scratch.join("cases");
         generated::export(problem, exporters, &folder).context("cannot generate the cases")?;
-        cases.extend(cases::in_folder(&folder, Search { origin: Origin::Exported, foreign: &[] })?);
+        let search =
+            Search { origin: Origin::Exported, foreign: &[], needs_answers: plan.needs_answers };
+        cases.extend(cases::in_folder(&folder, search)?);
     }
     cases::prepare(&mut cases, scratch)?;
     Ok(cases)

@@ -49,6 +49,9 @@ pub struct Options {
     /// The source file or command that prints the right answers to those inputs
     #[arg(long, value_name = "HELPER", requires = "generator")]
     pub reference: Option<String>,
+    /// The source file or command that talks to the program, in place of the problem table's
+    #[arg(long, value_name = "HELPER")]
+    pub interactor: Option<String>,
     /// How many inputs to generate
     #[arg(long, value_name = "N", default_value_t = 300, requires = "generator", value_parser = clap::value_parser!(u32).range(1..))]
     pub seeds: u32,
@@ -66,6 +69,7 @@ impl Options {
         let flags = [
             ("--program", self.program.clone()),
             ("--source", self.source.as_deref().map(shown)),
+            ("--interactor", self.interactor.clone()),
             ("--time-limit", self.time_limit.map(|limit| limit.to_string())),
             ("--memory-limit", self.memory_limit.map(|limit| limit.to_string())),
             ("--judge", self.judge.clone()),
@@ -79,7 +83,9 @@ impl Options {
 
     /// Whether an option is given that makes sense for only one problem.
     pub fn is_for_one(&self) -> bool {
-        [&self.program, &self.against, &self.generator].iter().any(|it| it.is_some())
+        [&self.program, &self.against, &self.generator, &self.interactor]
+            .iter()
+            .any(|it| it.is_some())
             || [&self.source, &self.case, &self.samples, &self.output].iter().any(|it| it.is_some())
     }
 }

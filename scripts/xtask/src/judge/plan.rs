@@ -16,6 +16,7 @@ pub struct Plan<'a> {
     pub stored: Vec<Case>,
     place: String,
     pub exporters: Vec<&'a Target>,
+    pub needs_answers: bool,
     /// Whether the user named this very problem, so that it must have cases.
     is_alone: bool,
 }
@@ -69,24 +70,30 @@ impl<'a> Plan<'a> {
         let folder = options.samples.clone().unwrap_or_else(|| problem.samples());
         let place = shown(&folder);
         ensure!(options.samples.is_none() || folder.is_dir(), "there is no folder {place}");
+        let needs_answers = options.interactor.is_none() && problem.settings.interactor.is_none();
         let stored = match &options.case {
             Some(input) if input == Path::new("-") => vec![pasted_case(&problem)?],
             Some(input) => vec![Case::new(input, &folder_of(input), Origin::Given)?],
             None => {
-                let search = Search { origin: Origin::Samples, foreign: &problem.other_samples() };
+                let search = Search {
+                    origin: Origin::Samples,
+                    foreign: &problem.other_samples(),
+                    needs_answers,
+                };
                 [cases::in_folder(&folder, search)?, counterexample::cases(&problem, options)?]
                     .concat()
             }
         };
         let generates = options.case.is_none() && options.samples.is_none();
         let exporters = if generates { generated::exporters(&problem) } else { Vec::new() };
-        Ok(Self { problem, stored, place, exporters, is_alone })
+        Ok(Self { problem, stored, place, exporters, needs_answers, is_alone })
     }
 
     /// Passes over a problem that has no cases. That is an error if it is alone.
     pub fn skip(&self) -> Result<()> {
         let name = &self.problem.name;
-        let advice = format!("put NAME.in and NAME.out in {}, or give --generator", self.place);
+        let files = if self.needs_answers { "NAME.in and NAME.out" } else { "NAME.in" };
+        let advice = format!("put {files} in {}, or give --generator", self.place);
         ensure!(!self.is_alone, "`{name}` has no cases: {advice}");
         print::aside(format!("note: `{name}` is skipped, because it has no cases"));
         Ok(())

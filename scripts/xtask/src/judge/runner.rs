@@ -13,6 +13,8 @@ use tempfile::TempDir;
 
 /// The file that stands for an answer which a case does not have.
 const EMPTY: &str = "empty";
+/// The file that an interactor may write for the checker.
+const INTERACTORS_OUTPUT: &str = "for-the-checker";
 
 pub struct Run {
     pub verdict: Verdict,
@@ -28,6 +30,7 @@ pub struct Runner<'a> {
     pub problem: &'a Problem<'a>,
     limits: Limits,
     checker: Option<Helper>,
+    interactor: Option<Helper>,
     /// It holds the files of the last run.
     folder: TempDir,
 }
@@ -35,29 +38,58 @@ pub struct Runner<'a> {
 impl<'a> Runner<'a> {
     pub fn new(builder: &Builder<'a>, limits: Limits) -> Result<Self> {
         let (problem, folder) = (builder.problem, scratch::folder()?);
-        let package = || Some(folder_of(&problem.package.manifest_path));
-        let checker = problem.settings.checker.as_ref();
-        let checker =
-            checker.map(|line| Helper::new("checker", line, package(), builder)).transpose()?;
+        // The paths in the problem table start at its package.
+        let of_table = |role: &'static str, line: &Option<String>| {
+            let package = Some(folder_of(&problem.package.manifest_path));
+            line.as_ref().map(|line| Helper::new(role, line, package, builder)).transpose()
+        };
+        let checker = of_table("checker", &problem.settings.checker)?;
+        let interactor = match &builder.options.interactor {
+            Some(line) => Some(Helper::new("interactor", line, None, builder)?),
+            None => of_table("interactor", &problem.settings.interactor)?,
+        };
         fs::write(folder.path().join(EMPTY), "")?;
-        Ok(Self { problem, limits, checker, folder })
+        Ok(Self { problem, limits, checker, interactor, folder })
     }
 
     pub fn run(&self, contestant: &Contestant, case: &Case) -> Result<Run> {
         let command = contestant.words(self.limits);
-        let job = Job::new(command, self.limits, Some(&case.input), &self.file("stdout"));
+        let mut job = Job::new(command, self.limits, Some(&case.input), &self.file("stdout"));
+        if let Some(interactor) = &self.interactor {
+            fs::write(self.file(INTERACTORS_OUTPUT), "")?;
+            let arguments = self.testlib_arguments(case, &self.file(INTERACTORS_OUTPUT))?;
+            job.interactor =
+                Some(interactor.job(&arguments, None, &self.file("interactor"))?.into());
+        }
         let usage = job.run()?;
+        let can_decide =
+            case.answer.is_some() || self.checker.is_some() || self.interactor.is_some();
         let (verdict, reason, offsets) = match self.failure(contestant, &job, &usage) {
             Some((verdict, reason)) => (verdict, reason, [0; 2]),
-            None if case.answer.is_none() && self.checker.is_none() => {
+            None if !can_decide => {
                 (Verdict::Unchecked, "there is no answer to compare with".to_owned(), [0; 2])
             }
-            None => match self.check(case, &job.stdout)? {
+            None => match self.decide(case, &job, &usage)? {
                 Some(Difference { message, offsets }) => (Verdict::WrongAnswer, message, offsets),
                 None => (Verdict::Accepted, String::new(), [0; 2]),
             },
         };
         Ok(Run { verdict, reason, offsets, usage, job })
+    }
+
+    /// What is wrong with the answer of a program that has not failed.
+    fn decide(&self, case: &Case, job: &Job, usage: &Usage) -> Result<Option<Difference>> {
+        let Some(interactor) = &self.interactor else { return self.check(case, &job.stdout) };
+        let run = job.interactor.as_ref().zip(usage.interactor.as_ref());
+        let (job, usage) = run.context("the interactor was not seen to end")?;
+        match interactor.objection(job, usage, &case.name)? {
+            Some(reason) => {
+                interactor.ensure_script_exists(&reason)?;
+                Ok(Some(Difference { message: says(interactor, &reason), offsets: [0; 2] }))
+            }
+            None if self.checker.is_some() => self.check(case, &self.file(INTERACTORS_OUTPUT)),
+            None => Ok(None),
+        }
     }
 
     /// Why the program did not end well, if it did not.
@@ -86,7 +118,7 @@ impl<'a> Runner<'a> {
             checker.ensure_script_exists(&reason)?;
         }
         let mut message = says(checker, &reason);
-        if case.answer.is_some() && !matches!(on_answer, Ok(None)) {
+        if case.answer.is_some() && self.interactor.is_none() && !matches!(on_answer, Ok(None)) {
             message += "\nThe checker also rejects the expected answer, so it may be broken.";
         }
         Ok(Some(Difference { message, offsets: [0; 2] }))

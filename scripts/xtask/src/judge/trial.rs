@@ -128,6 +128,9 @@ impl<'a> Trial<'a> {
         if run.verdict == Verdict::Unchecked {
             text += &format!("Output:\n{}", failure::excerpt(&fs::read(&run.job.stdout)?, 0));
         }
+        if run.job.interactor.is_some() {
+            text += &failure::dialogue(run)?;
+        }
         text += &failure::stderr(run, &self.contestant.source, usize::MAX);
         let beside = case.path_in(&self.builder.problem.results()?);
         Ok(text + &keep_outputs(run, &beside)?)
@@ -138,10 +141,14 @@ impl<'a> Trial<'a> {
     }
 }
 
-/// Copies the last run's whole output and stderr beside `input`, and says where they are.
+/// Copies the last run's whole output or dialogue, and its stderr, beside `input`, and says where they are.
 fn keep_outputs(Run { job, .. }: &Run, input: &Path) -> Result<String> {
-    let [output, stderr] = ["stdout", "stderr"].map(|it| input.with_extension(it));
-    fs::copy(&job.stdout, &output)?;
+    let (what, original, extension) = match job.interactor {
+        Some(_) => ("dialogue", job.dialogue(), "dialogue"),
+        None => ("output", job.stdout.clone(), "stdout"),
+    };
+    let [copy, stderr] = [extension, "stderr"].map(|it| input.with_extension(it));
+    fs::copy(original, &copy)?;
     fs::copy(job.stderr(), &stderr)?;
-    Ok(format!("The whole output is in {}, and stderr in {}.\n", shown(&output), shown(&stderr)))
+    Ok(format!("The whole {what} is in {}, and stderr in {}.\n", shown(&copy), shown(&stderr)))
 }

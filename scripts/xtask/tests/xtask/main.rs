@@ -3,6 +3,7 @@
 mod bundle;
 mod games;
 mod judge;
+mod new;
 mod project;
 mod refusals;
 mod usage;

@@ -1,29 +1,38 @@
 //! The running processes that descend from this one.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, rc::Rc, time::Duration};
 use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
 
 pub struct Tree {
-    system: System,
+    system: Rc<System>,
     members: Vec<Pid>,
 }
 
 impl Tree {
     pub fn below_this_process() -> Self {
         let mut system = System::new();
-        let wanted = ProcessRefreshKind::nothing().with_memory().without_tasks();
+        let wanted = ProcessRefreshKind::nothing().with_memory().with_cpu().without_tasks();
         system.refresh_processes_specifics(ProcessesToUpdate::All, true, wanted);
-        let (mut members, mut parents) = (Vec::new(), vec![Pid::from_u32(std::process::id())]);
-        while let Some(parent) = parents.pop().and_then(|pid| system.process(pid)) {
-            // Windows leaves a dead parent's number with its children, and gives it out again.
-            let is_child = |it: &&Process| {
-                it.parent() == Some(parent.pid()) && it.start_time() >= parent.start_time()
-            };
-            let children = system.processes().values().filter(is_child).map(Process::pid);
-            parents.extend(children.clone().filter(|child| !members.contains(child)));
-            members.extend(children);
-        }
-        Self { system, members }
+        Self { members: descendants(&system, std::process::id()), system: Rc::new(system) }
+    }
+
+    /// The process `top` with those that descend from it, and then all the others.
+    pub fn split(self, top: u32) -> (Self, Self) {
+        let branch = descendants(&self.system, top);
+        let is_inside = |pid: &Pid| pid.as_u32() == top || branch.contains(pid);
+        let (inside, outside) = self.members.into_iter().partition(is_inside);
+        (
+            Self { system: Rc::clone(&self.system), members: inside },
+            Self { system: self.system, members: outside },
+        )
+    }
+
+    pub fn pids(&self) -> impl Iterator<Item = u32> + '_ {
+        self.members.iter().map(|pid| pid.as_u32())
+    }
+
+    pub fn processor_time(&self) -> Duration {
+        Duration::from_millis(self.processes().map(Process::accumulated_cpu_time).sum())
     }
 
     pub fn count(&self) -> usize {
@@ -54,6 +63,20 @@ impl Tree {
     fn processes(&self) -> impl Iterator<Item = &Process> {
         self.members.iter().filter_map(|&pid| self.system.process(pid))
     }
+}
+
+fn descendants(system: &System, top: u32) -> Vec<Pid> {
+    let (mut members, mut parents) = (Vec::new(), vec![Pid::from_u32(top)]);
+    while let Some(parent) = parents.pop().and_then(|pid| system.process(pid)) {
+        // Windows leaves a dead parent's number with its children, and gives it out again.
+        let is_child = |it: &&Process| {
+            it.parent() == Some(parent.pid()) && it.start_time() >= parent.start_time()
+        };
+        let children = system.processes().values().filter(is_child).map(Process::pid);
+        parents.extend(children.clone().filter(|child| !members.contains(child)));
+        members.extend(children);
+    }
+    members
 }
 
 /// The memory of a process on Linux, with each page divided among those that share it.

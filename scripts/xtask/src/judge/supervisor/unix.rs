@@ -3,11 +3,14 @@
 use super::tree::Tree;
 use crate::judge::job::{Limits, OUTPUT_LIMIT_MB};
 use anyhow::Result;
+use nix::poll::{poll, PollFd, PollFlags, PollTimeout};
 use nix::sys::resource::{getrlimit, getrusage, setrlimit, Resource, UsageWho};
 use nix::sys::wait::{waitpid, WaitPidFlag, WaitStatus};
 use process_wrap::std::{CommandWrap, ProcessSession};
-use std::os::unix::process::CommandExt;
-use std::process::{Command, ExitStatus};
+use std::os::{fd::AsFd, unix::process::CommandExt};
+use std::process::{ChildStdout, Command, ExitStatus};
+use std::time::{Duration, Instant};
+use std::{fs, thread};
 
 /// The first of `words` is the program.
 pub fn add_arguments(command: &mut Command, words: &[String]) {
@@ -37,6 +40,27 @@ pub fn confine(command: &mut CommandWrap, limits: Limits) -> Result<Option<Strin
     unsafe { command.wrap(ProcessSession).command_mut().pre_exec(prepare) };
     let note = format!("this system allows a stack of only {} MB", allowed >> 20);
     Ok((allowed < wanted).then(|| note + ", less than the judge does"))
+}
+
+/// Whether a thread of this process is blocked on its stdin or its stdout. Only Linux tells.
+pub fn waits_for_standard_pipe(pid: u32) -> bool {
+    let mut threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+    threads.any(|thread| {
+        let read = |name: &str| fs::read_to_string(thread.path().join(name)).unwrap_or_default();
+        // The first file names the kernel's function. The second has the call's first argument.
+        read("wchan").contains("pipe_")
+            && matches!(read("syscall").split(' ').nth(1), None | Some("0x0" | "0x1"))
+    })
+}
+
+/// Returns when `pipe` has text, or after a moment. A thread that sleeps between two questions
+/// takes longer to wake than a question takes. Without this, a quick dialogue is about 45% slower.
+pub fn stay_awake_for(pipe: &ChildStdout) {
+    const MOMENT: Duration = Duration::from_micros(100);
+    let (start, mut pipes) = (Instant::now(), [PollFd::new(pipe.as_fd(), PollFlags::POLLIN)]);
+    while start.elapsed() < MOMENT && poll(&mut pipes, PollTimeout::ZERO) == Ok(0) {
+        thread::yield_now();
+    }
 }
 
 /// Returns the highest peak memory among them, in kilobytes.

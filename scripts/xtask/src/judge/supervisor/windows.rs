@@ -4,7 +4,7 @@ use crate::judge::{job::Limits, shell::CMD};
 use anyhow::Result;
 use process_wrap::std::{CommandWrap, JobObject};
 use std::os::windows::process::CommandExt;
-use std::process::{Command, ExitStatus};
+use std::process::{ChildStdout, Command, ExitStatus};
 
 const STATUS_STACK_OVERFLOW: u32 = 0xC000_00FD;
 
@@ -25,6 +25,14 @@ pub fn confine(command: &mut CommandWrap, _: Limits) -> Result<Option<String>> {
     command.wrap(JobObject);
     Ok(Some("its stack overflowed, and on Windows the linker sets the size of the stack".into()))
 }
+
+/// Windows does not tell.
+pub fn waits_for_standard_pipe(_: u32) -> bool {
+    false
+}
+
+/// A pipe cannot be polled here.
+pub fn stay_awake_for(_: &ChildStdout) {}
 
 /// There are none: they were stopped with the job.
 pub fn stop_orphans() -> u64 {

@@ -3,6 +3,7 @@
 mod cases;
 mod contest;
 mod debugging;
+mod interactive;
 mod judges;
 mod languages;
 mod saving;

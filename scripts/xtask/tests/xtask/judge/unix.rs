@@ -69,17 +69,35 @@ fn a_child_that_is_left_behind_is_stopped() {
 }
 
 #[test]
+fn both_sides_of_a_dialogue_are_stopped_at_a_limit() {
+    let project = project();
+    let flags = [
+        "--interactor",
+        "echo $$ > pid; read line #",
+        "--program",
+        "sleep 100",
+        "--time-limit=200",
+    ];
+    assert_contains(on_sample(&project, &flags, 1), &["TLE"]);
+    assert_gone(&project);
+}
+
+#[test]
 fn an_interrupted_judge_leaves_nothing_behind() {
     use nix::sys::signal::{signal, SigHandler};
     use std::os::unix::process::CommandExt;
 
-    for sent in [Signal::SIGINT, Signal::SIGKILL] {
+    for (sent, role) in [
+        (Signal::SIGINT, "--program"),
+        (Signal::SIGKILL, "--program"),
+        (Signal::SIGINT, "--interactor"),
+    ] {
         let project = project();
         let detach = if cfg!(target_os = "linux") { "setsid" } else { "" };
-        let program = format!("{detach} sleep 100 & echo $! > new; mv new pid; wait");
+        let program = format!("{detach} sleep 100 & echo $! > new; mv new pid; wait #");
         fs::create_dir(project.path("tmp")).unwrap();
         let mut judge = Command::new(env!("CARGO_BIN_EXE_xtask"));
-        judge.args(["judge", "app", "--program", &program]).env("TMPDIR", project.path("tmp"));
+        judge.args(["judge", "app", role, &program]).env("TMPDIR", project.path("tmp"));
         // SAFETY: it only sets the default actions, which a runner in the background may have turned off.
         unsafe {
             let signals = [Signal::SIGINT, Signal::SIGHUP];
