@@ -25,6 +25,11 @@ const PATIENCE: Duration = Duration::from_secs(5);
 /// How long the interactor may go on after the program has ended.
 const GRACE: Duration = Duration::from_secs(10);
 
+/// A look at the processes takes a core from the two sides. So while they exchange this many
+/// messages in each `POLL`, the looks are `LIVELY_POLL` apart.
+const LIVELY_MESSAGES: usize = 100;
+const LIVELY_POLL: Duration = Duration::from_millis(200);
+
 const PROGRAM: usize = 0;
 const INTERACTOR: usize = 1;
 const MARKS: [&str; 2] = ["program:    ", "interactor: "];
@@ -63,8 +68,10 @@ struct Dialogue<'a> {
     sides: [Side<'a>; 2],
     transcript: &'a Transcript,
     last_look: Instant,
-    /// When the interactor last used the processor or somebody spoke, and the bytes said until then.
-    last_activity: (Instant, usize),
+    /// When the interactor last used the processor, or somebody spoke.
+    last_activity: Instant,
+    /// How many there were at the last poll.
+    messages: usize,
     is_interactor_waiting: bool,
     time_after_program: Duration,
 }
@@ -137,7 +144,8 @@ impl<'a> Dialogue<'a> {
             sides,
             transcript,
             last_look: Instant::now(),
-            last_activity: (Instant::now(), 0),
+            last_activity: Instant::now(),
+            messages: 0,
             is_interactor_waiting: false,
             time_after_program: Duration::ZERO,
         }
@@ -147,7 +155,7 @@ impl<'a> Dialogue<'a> {
         while !is_interrupted.load(Relaxed) {
             match events.recv_timeout(POLL) {
                 Ok(event) => self.record(event)?,
-                Err(_) => self.look(),
+                Err(_) => self.poll(),
             }
             if let Some(ending) = self.step() {
                 return Ok(ending);
@@ -171,9 +179,20 @@ impl<'a> Dialogue<'a> {
         Ok(())
     }
 
+    fn poll(&mut self) {
+        let new_messages = self.transcript.messages() - self.messages;
+        self.messages += new_messages;
+        if new_messages > 0 {
+            self.last_activity = Instant::now();
+        }
+        if new_messages < LIVELY_MESSAGES || self.last_look.elapsed() >= LIVELY_POLL {
+            self.look();
+        }
+    }
+
     /// Measures both sides, and gives the time since the last look to the one whose turn it is.
     fn look(&mut self) {
-        let (now, said) = (Instant::now(), self.transcript.bytes());
+        let now = Instant::now();
         let passed = now - std::mem::replace(&mut self.last_look, now);
         let [program, interactor] = &mut self.sides;
         let (interactors_tree, programs_tree) = Tree::below_this_process().split(interactor.pid);
@@ -188,12 +207,12 @@ impl<'a> Dialogue<'a> {
                 side.wall_time += passed;
             }
         }
-        if has_worked || said > self.last_activity.1 {
-            self.last_activity = (now, said);
+        if has_worked {
+            self.last_activity = now;
         }
         let is_blocked = interactors_tree.pids().any(system::waits_for_standard_pipe);
         self.is_interactor_waiting =
-            !has_worked && (is_blocked || now - self.last_activity.0 > PATIENCE);
+            !has_worked && (is_blocked || now - self.last_activity > PATIENCE);
 
         if program.end.is_some() {
             self.time_after_program += passed;

@@ -14,18 +14,18 @@ struct Pages {
     file: BufWriter<File>,
     /// The mark of the side whose line has not ended yet.
     open_line: Option<&'static str>,
-    bytes: usize,
+    messages: usize,
 }
 
 impl Transcript {
     pub fn create(path: &Path) -> io::Result<Self> {
         let file = BufWriter::new(File::create(path)?);
-        Ok(Self(Mutex::new(Pages { file, open_line: None, bytes: 0 })))
+        Ok(Self(Mutex::new(Pages { file, open_line: None, messages: 0 })))
     }
 
-    /// How much has been said.
-    pub fn bytes(&self) -> usize {
-        self.lock().bytes
+    /// How often a side has spoken.
+    pub fn messages(&self) -> usize {
+        self.lock().messages
     }
 
     pub fn flush(&self) -> io::Result<()> {
@@ -33,8 +33,8 @@ impl Transcript {
     }
 
     fn add(&self, mark: &'static str, mut text: &[u8]) -> io::Result<()> {
-        let Pages { file, open_line, bytes } = &mut *self.lock();
-        *bytes += text.len();
+        let Pages { file, open_line, messages } = &mut *self.lock();
+        *messages += 1;
         while !text.is_empty() {
             let line_break = memchr::memchr(b'\n', text);
             let (line, rest) = text.split_at(line_break.map_or(text.len(), |at| at + 1));

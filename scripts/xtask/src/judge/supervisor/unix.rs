@@ -54,7 +54,7 @@ pub fn waits_for_standard_pipe(pid: u32) -> bool {
 }
 
 /// Returns when `pipe` has text, or after a moment. A thread that sleeps between two questions
-/// takes longer to wake than a question takes. Without this, a quick dialogue is about 45% slower.
+/// takes longer to wake than a question takes. Without this, a quick dialogue takes twice as long.
 pub fn stay_awake_for(pipe: &ChildStdout) {
     const MOMENT: Duration = Duration::from_micros(100);
     let (start, mut pipes) = (Instant::now(), [PollFd::new(pipe.as_fd(), PollFlags::POLLIN)]);
