@@ -89,7 +89,7 @@ pub struct Language {
     /// It is run in that folder, unless it is empty.
     #[serde(default)]
     pub compile: Vec<String>,
-    /// More arguments of `compile` for a generator or a reference. `{source}` is its folder.
+    /// More arguments of `compile` for a helper. `{source}` is its folder.
     #[serde(default)]
     pub neighbours: Vec<String>,
     /// `{folder}` stands for the copy's folder, `{memory}` for the memory limit in megabytes,

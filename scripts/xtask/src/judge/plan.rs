@@ -99,11 +99,11 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
-    /// The cases that a whole package generates are for its main binary, and not for a helper.
+    /// The cases that a whole package generates are for its main binary alone.
     fn has_cases_of_its_own(&self) -> bool {
         let Problem { package, binary, .. } = self.problem;
         let is_other_main = |it: &Target| it.is_bin() && it != binary && is_main((package, it));
-        let is_helper = !self.is_alone && package.targets.iter().any(is_other_main);
-        !self.stored.is_empty() || self.exporters.iter().any(|&it| it == binary || !is_helper)
+        let is_beside_main = !self.is_alone && package.targets.iter().any(is_other_main);
+        !self.stored.is_empty() || self.exporters.iter().any(|&it| it == binary || !is_beside_main)
     }
 }
