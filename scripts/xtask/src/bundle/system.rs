@@ -26,8 +26,10 @@ pub fn warnings(bundle: &Text, Program { crates, rustc, .. }: &Program) -> Resul
         let cfgs = Cfgs { active, leaves_system: false };
         Ok(bundle.edited(load::evaluate_attributes(bundle, cfgs, &crates[0])?))
     };
-    // What is missing from the second was written for the judge's system on purpose.
-    let (text, unconditional) = (seen_with(&rustc.judge_cfgs)?, seen_with(&[])?);
+    let text = seen_with(&rustc.judge_cfgs)?;
+    // What one of these lacks was written for the judge's system on purpose: the first lacks
+    // `cfg(unix)`, and the second `cfg(not(windows))`.
+    let other_views = [seen_with(&[])?, seen_with(&["unix".parse()?, "windows".parse()?])?];
     let (judge, target) = (&rustc.judge.name, &rustc.judge.target);
     let problem = |place: &Place| {
         // With the judge's target installed, the compiler has already checked these paths.
@@ -40,7 +42,8 @@ pub fn warnings(bundle: &Text, Program { crates, rustc, .. }: &Program) -> Resul
             return Some(format!("which has no `std::os::{module}`; put it under `#[cfg({cfg})]`"));
         }
         let origin = place.starts_extern_block().then(|| text.origin(place.range.start))?;
-        (crates[origin.file.krate].is_own() && unconditional.holds(&origin))
+        let is_unconditional = other_views.iter().all(|view| view.holds(&origin));
+        (crates[origin.file.krate].is_own() && is_unconditional)
             .then(|| "and this machine cannot check that these functions exist there".to_owned())
     };
     let tokens = tokens::parse(&text)?;

@@ -86,6 +86,9 @@ fn code_that_needs_unix_does_not_go_to_windows_in_silence() {
     // It is an error where the Windows target is installed, and a warning elsewhere.
     assert_contains(messages(&format!("fn main() {code}")), &["unix", "main.rs:1"]);
     assert_eq!(messages(&format!("fn main() {{ #[cfg(unix)] {code} }}")), "");
+    let for_windows = "#[cfg(not(unix))] extern \"C\" { fn _getch() -> i32; }\n\
+                       fn main() { #[cfg(not(unix))] unsafe { _getch() }; }";
+    assert_eq!(messages(for_windows), "");
     let foreign = "extern \"C\" { fn fork() -> i32; }\nfn main() { unsafe { fork() }; }";
     assert_contains(messages(foreign), &["main.rs:1:1", "that these functions exist there"]);
 }

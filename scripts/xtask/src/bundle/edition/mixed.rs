@@ -2,6 +2,9 @@
 //!
 //! An edition belongs to a token, not to a file, and the tokens that a procedural macro makes have
 //! that macro's edition. So a macro that only copies a module gives it another edition.
+//!
+//! Where such a macro cannot be linked, all crates get the oldest of their editions. That test is
+//! stricter: if the code is the same in the oldest and in the newest, it is the same in a mix.
 
 use crate::bundle::link::{Names, EXPORT};
 use crate::bundle::program::Program;
@@ -29,6 +32,8 @@ pub fn copy(_: TokenStream, item: TokenStream) -> TokenStream {
 }";
 
 pub struct Mixed {
+    plain_source: String,
+    /// The same, with a macro on each module of another edition.
     source: String,
     /// It has the binary's edition.
     rustc: Rustc,
@@ -59,22 +64,30 @@ impl Mixed {
         }
         let (source, rustc) = (text.edited(edits).to_string(), program.rustc.in_edition(root));
         let is_moved = root < program.rustc.edition || !others.is_empty();
-        Ok(is_moved.then_some(Self { source, rustc, others }))
+        Ok(is_moved.then_some(Self { plain_source: text.to_string(), source, rustc, others }))
     }
 
     /// `None` if it does not compile in this way.
     pub fn generate(mut self) -> Result<Option<Code>> {
         // Their folders must last until the macros have run.
         let mut builds = Vec::new();
+        let (oldest, plain_rustc) = (self.oldest(), self.rustc.clone());
         for edition in self.others {
             let name = copier(edition);
             let flags = ["--crate-type=proc-macro", "--crate-name", &name, SOURCE_FILE];
             let build = self.rustc.for_this_machine(edition).compile(COPIER.as_ref(), &flags)?;
+            if !build.succeeded {
+                return Ok(plain_rustc.in_edition(oldest).generate(&self.plain_source, &[])?.code);
+            }
             let file = build.folder.path().join(format!("{DLL_PREFIX}{name}{DLL_SUFFIX}"));
             self.rustc.libraries.insert(name, vec![file]);
             builds.push(build);
         }
         Ok(self.rustc.generate(&self.source, &[])?.code)
+    }
+
+    fn oldest(&self) -> Edition {
+        self.others.iter().copied().fold(self.rustc.edition, Edition::min)
     }
 }
 
