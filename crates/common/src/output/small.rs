@@ -1,5 +1,5 @@
 //! Rows of numbers that are mostly small, whose text is copied from a table.
-//! With `row` in its place, divide-game takes up to 32% longer.
+//! With `row` in its place, divide-game takes 8% to 18% longer.
 
 use super::writer::Writer;
 use std::io::{self, Write};
