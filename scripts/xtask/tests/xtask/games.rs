@@ -154,7 +154,9 @@ fn a_contestants_habits_hold_in_a_bundle_for_each_judge_and_edition() {
         let run = project.xtask(&["bundle", "mine", "--judge", judge]).success();
         let bundle = stdout(&run);
         assert!(!stderr(&run).contains("warning"), "{}", stderr(&run));
-        assert_eq!(bundle.contains("unsafe extern \"system\" {"), judge != "baekjoon");
+        for needed_in_2024 in ["unsafe extern \"system\"", "unsafe(link_section"] {
+            assert_eq!(bundle.contains(needed_in_2024), judge != "baekjoon");
+        }
         let program = project.compile(&bundle);
         for (habit, output) in [
             ("exit", "1\n2\n3\nfound"),

@@ -4,7 +4,7 @@ use super::hazards::Hazards;
 use super::lints::{IF_LET, PATTERN};
 use crate::bundle::program::Program;
 use crate::rustc::{code, primary_ranges, SOURCE_FILE};
-use crate::source::tokens::{self, ends_with, extent, starts_with, Place};
+use crate::source::tokens::{self, ends_with, extent, starts_with, Place, Token};
 use crate::source::{Edits, Text};
 use anyhow::Result;
 use cargo_metadata::diagnostic::{Applicability, Diagnostic};
@@ -46,15 +46,34 @@ pub fn fix(
 }
 
 /// The lints do not see the code for other systems, but edition 2024 needs `unsafe` there too.
-pub fn mark_extern_blocks(text: &mut Text) -> Result<()> {
+pub fn mark_unsafe_items(text: &mut Text) -> Result<()> {
     let (tokens, mut edits) = (tokens::parse(text)?, Edits::default());
     for place in tokens::places(&tokens).iter().filter(|it| it.argument_of.is_none()) {
         if place.starts_extern_block() && !place.follows("unsafe") {
             edits.insert(place.range.start, "unsafe ");
         }
+        if let Some(attribute) = tokens::attribute(place.rest) {
+            mark_unsafe_attribute(attribute.content, &mut edits);
+        }
     }
     text.apply(edits);
     Ok(())
+}
+
+/// Turns `no_mangle` into `unsafe(no_mangle)`, also inside `cfg_attr`.
+fn mark_unsafe_attribute(content: &[Token], edits: &mut Edits) {
+    match content {
+        [name, ..] if name.is_among("export_name link_section no_mangle") => {
+            let range = extent(content);
+            edits.insert(range.start, "unsafe(");
+            edits.insert(range.end, ")");
+        }
+        [name, arguments] if name.is("cfg_attr") => {
+            let after_condition = arguments.inner.split(|token| token.is(",")).skip(1);
+            after_condition.for_each(|inner| mark_unsafe_attribute(inner, edits));
+        }
+        _ => {}
+    }
 }
 
 fn suggested(lint: &Diagnostic) -> Option<Fix> {

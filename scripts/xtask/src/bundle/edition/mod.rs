@@ -19,7 +19,7 @@ use crate::rustc::{Compilation, Rustc};
 use crate::{settings::Judge, source::Text};
 use anyhow::{ensure, Result};
 use cargo_metadata::Edition::{self, E2021, E2024};
-use fixes::{fix, mark_extern_blocks};
+use fixes::{fix, mark_unsafe_items};
 pub use hazards::Hazards;
 use itertools::Itertools;
 pub use macros::migrate_macros;
@@ -109,7 +109,7 @@ fn move_up(
         ensure!(compilation.succeeded, failure(&compilation, text, old));
         if fix(text, &compilation.diagnostics, new, hazards)? {
             if edition >= E2024 {
-                mark_extern_blocks(text)?;
+                mark_unsafe_items(text)?;
             }
             return Ok(compilation);
         }
