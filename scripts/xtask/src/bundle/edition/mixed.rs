@@ -71,13 +71,12 @@ impl Mixed {
     pub fn generate(mut self) -> Result<Option<Code>> {
         // Their folders must last until the macros have run.
         let mut builds = Vec::new();
-        let (oldest, plain_rustc) = (self.oldest(), self.rustc.clone());
-        for edition in self.others {
+        for &edition in &self.others {
             let name = copier(edition);
             let flags = ["--crate-type=proc-macro", "--crate-name", &name, SOURCE_FILE];
             let build = self.rustc.for_this_machine(edition).compile(COPIER.as_ref(), &flags)?;
             if !build.succeeded {
-                return Ok(plain_rustc.in_edition(oldest).generate(&self.plain_source, &[])?.code);
+                return self.generate_in_oldest_edition();
             }
             let file = build.folder.path().join(format!("{DLL_PREFIX}{name}{DLL_SUFFIX}"));
             self.rustc.libraries.insert(name, vec![file]);
@@ -86,8 +85,9 @@ impl Mixed {
         Ok(self.rustc.generate(&self.source, &[])?.code)
     }
 
-    fn oldest(&self) -> Edition {
-        self.others.iter().copied().fold(self.rustc.edition, Edition::min)
+    fn generate_in_oldest_edition(&self) -> Result<Option<Code>> {
+        let oldest = self.others.iter().copied().fold(self.rustc.edition, Edition::min);
+        Ok(self.rustc.in_edition(oldest).generate(&self.plain_source, &[])?.code)
     }
 }
 
