@@ -20,7 +20,6 @@
 //! | `system` | Warns of code that the judge's operating system may not have |
 //! | `save` | Writes the file |
 
-// The stages.
 mod check;
 mod confirm;
 mod edition;
@@ -29,22 +28,11 @@ mod gather;
 mod layout;
 mod link;
 mod load;
+mod program;
 mod prune;
+mod retry;
 mod save;
 mod shrink;
-mod system;
-// What the stages use.
-mod callers;
-mod cfg;
-mod embed;
-mod failure;
-mod features;
-mod finished;
-mod krate;
-mod lints;
-mod program;
-mod retry;
-mod sites;
 
 use crate::rustc::Rustc;
 use crate::settings::Judge;
@@ -52,12 +40,12 @@ use crate::workspace::{Problem, Workspace};
 use crate::{print, toolchain::together, toolchain::RUST_2024};
 use anyhow::Result;
 use cargo_metadata::Edition;
-pub use finished::Bundle;
+pub use check::Bundle;
 use gather::{resolve, Gatherer};
 pub use layout::header::edition_in;
-use program::Program;
 pub use program::Purpose;
-use retry::{Plan, Setback};
+use program::{Program, Setback};
+use retry::Plan;
 pub use save::{check_destination, not_written};
 use shrink::Linked;
 use std::{collections::BTreeMap, path::PathBuf, process::ExitCode};
@@ -134,6 +122,6 @@ fn attempt(
     let first_try =
         plan.edition_error.iter().map(|it| format!("note: edition {best} was tried first: {it:#}"));
     bundle.notes.splice(0..0, first_try.chain(edition::notes(&program)));
-    bundle.notes.extend(system::warnings(&bundle.text, &program)?);
+    bundle.notes.extend(check::system::warnings(&bundle.text, &program)?);
     Ok(bundle)
 }

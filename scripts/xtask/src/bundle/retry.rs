@@ -8,24 +8,12 @@
 //!
 //! Each later step starts the earlier ones afresh.
 
+use super::edition;
 use super::gather::{Choices, Gatherer};
-use super::{edition, failure::NotEmbedded, krate::Culprit};
+use super::program::{failure::NotEmbedded, Culprit, Setback};
 use crate::{print, rustc::DoesNotCompile};
 use anyhow::{ensure, Error, Result};
 use std::collections::BTreeSet;
-
-pub enum Setback {
-    /// These crates waited outside, but have to be inlined.
-    Needs(BTreeSet<usize>),
-    /// An older edition or another choice of crates may still avoid this.
-    Failed(Error),
-}
-
-impl From<Error> for Setback {
-    fn from(error: Error) -> Self {
-        Self::Failed(error)
-    }
-}
 
 /// The choices of the next attempt, and the errors that led to them.
 #[derive(Default)]

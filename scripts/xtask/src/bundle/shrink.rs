@@ -6,9 +6,9 @@
 use super::confirm::{self, Finding};
 use super::edition::{self, Hazards, Mixed};
 use super::link::{self, Names};
-use super::program::{Program, Purpose};
+use super::program::{Program, Purpose, Setback};
 use super::prune::{self, Pruned, Suspects};
-use super::{check, finished::Bundle, layout, retry::Setback};
+use super::{check, check::Bundle, layout};
 use crate::rustc::{code::Code, Compilation, Generated};
 use crate::{source::Text, toolchain::together};
 use anyhow::Result;

@@ -238,6 +238,11 @@ impl<'a> Place<'a> {
         self.is("extern") && self.rest.iter().take(3).any(Token::is_block)
     }
 
+    /// Whether the `macro_rules!` of an exported macro starts here.
+    pub fn starts_exported_macro(&self) -> bool {
+        self.starts("macro_rules ! _ _") && !self.attributes("macro_export").is_empty()
+    }
+
     /// The body of the function whose `fn` this is.
     pub fn function_body(&self) -> Option<&'a Token<'a>> {
         (self.starts("fn _") && self.rest[1].is_name()).then_some(())?;

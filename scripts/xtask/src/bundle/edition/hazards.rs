@@ -1,7 +1,7 @@
 //! Code that cannot be moved to the bundle's edition. It stops the bundle only if pruning keeps it.
 
 use super::lints::remedy;
-use crate::bundle::failure::{edition_gap, failure_of};
+use crate::bundle::program::failure::{edition_gap, failure_of};
 use crate::bundle::program::Program;
 use crate::rustc::{primary_ranges, Compilation};
 use crate::source::tokens::{self, Place};

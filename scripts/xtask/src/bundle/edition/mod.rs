@@ -14,7 +14,7 @@ mod macros;
 mod mixed;
 mod verify;
 
-use super::{failure::failure, krate::Crate, program::Program};
+use super::program::{failure::failure, Crate, Program};
 use crate::rustc::{Compilation, Rustc};
 use crate::{settings::Judge, source::Text};
 use anyhow::{ensure, Result};

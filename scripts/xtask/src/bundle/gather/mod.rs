@@ -11,7 +11,7 @@ mod procedural;
 mod resolve;
 mod survey;
 
-use super::{krate::Crate, load};
+use super::{load, program::Crate};
 use crate::rustc::Rustc;
 use crate::source::{mentions::Mentions, Text};
 use crate::{settings::SuppliedCrate, workspace::Problem};

@@ -1,6 +1,6 @@
 //! The copies of a crate that can stay out of the bundle: the judge's, or one that Cargo builds.
 
-use crate::bundle::krate::Crate;
+use crate::bundle::program::Crate;
 use crate::settings::{Judge, Outside, SuppliedCrate};
 use cargo_metadata::{Dependency, DependencyKind, Package};
 use std::collections::BTreeSet;

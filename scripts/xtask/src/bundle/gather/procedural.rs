@@ -2,7 +2,7 @@
 //! re-export one that the program never uses, so the bundle gets a stand-in that can be imported.
 //! Using it is a compile error, which `failure` explains.
 
-use crate::bundle::{krate::Crate, load};
+use crate::bundle::{load, program::Crate};
 use crate::source::tokens::{self, attribute, is_among, starts_with, Place, BUILT_IN_DERIVES};
 use crate::{rustc::Rustc, source::Text};
 use anyhow::Result;

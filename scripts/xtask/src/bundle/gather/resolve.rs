@@ -1,7 +1,7 @@
 //! Asks Cargo for the crates, their names and their features.
 
 use crate::workspace::{package_flag, Problem, Workspace};
-use crate::{bundle::krate::Crate, source::files, supplied};
+use crate::{bundle::program::Crate, source::files, supplied};
 use crate::{rustc::Rustc, toolchain::stdout_of};
 use anyhow::{bail, Context, Result};
 use cargo_metadata::{DependencyKind, Metadata, MetadataCommand, NodeDep, Package, Target};

@@ -1,6 +1,6 @@
 //! A quick look at the files of a crate that is not inlined. It does not evaluate `cfg`.
 
-use crate::bundle::krate::Crate;
+use crate::bundle::program::Crate;
 use crate::source::tokens::{self, attribute, Place};
 use crate::{source::Text, workspace::folder_of};
 use memchr::memmem::find;

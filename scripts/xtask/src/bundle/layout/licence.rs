@@ -1,6 +1,6 @@
 //! The notice that stands above each downloaded crate, and each other one that has a licence.
 
-use crate::{bundle::krate::Crate, source::files};
+use crate::{bundle::program::Crate, source::files};
 use anyhow::Result;
 use itertools::Itertools;
 use std::{path::Path, path::PathBuf};

@@ -4,7 +4,7 @@ pub mod header;
 mod licence;
 mod spacing;
 
-use super::{failure::stand_in_hint, krate::Crate, program::Program};
+use super::program::{failure::stand_in_hint, Crate, Program};
 use crate::settings::Judge;
 use crate::source::{Edits, Text};
 use anyhow::{Error, Result};

@@ -1,7 +1,8 @@
 //! Repairs the few errors that linking itself can cause, at the places that the compiler names.
 
 use super::names::{Names, MACRO_IMPORT};
-use crate::bundle::{failure::failure, features, program::Program};
+use crate::bundle::fill_in::features;
+use crate::bundle::program::{failure::failure, Program};
 use crate::rustc::{english, forcing, primary_ranges, trail, Compilation, Rustc};
 use crate::source::tokens::{self, starts_with, Token};
 use crate::source::{report::render, Edits, Text};

@@ -3,7 +3,6 @@
 //! The definition keeps its name and its textual scope. An import beside it gives it a path, and
 //! each enclosing module hands that up to the library's root.
 
-use crate::bundle::callers::is_export;
 use crate::source::tokens::{self, extent, invocation, is_among, Kind, Place, Token};
 use crate::source::{Edits, Text};
 use itertools::Itertools;
@@ -77,7 +76,7 @@ fn holder(name: &str) -> String {
 fn definitions<'a>(tokens: &'a [Token<'a>]) -> Vec<Definition<'a>> {
     let mut found = Vec::new();
     for place in tokens::level(tokens) {
-        if is_export(&place) {
+        if place.starts_exported_macro() {
             found.push(Definition { place, modules: Vec::new() });
         } else if place.starts("mod _ _") {
             let inner = definitions(&place.rest[2].inner).into_iter();

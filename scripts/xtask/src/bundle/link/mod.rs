@@ -20,7 +20,7 @@ mod order;
 mod paths;
 mod scope;
 
-use super::{callers::Callers, krate::Crate};
+use super::{fill_in::Callers, program::Crate};
 use crate::source::tokens::{self, attribute, extent, starts_with, Kind, Place, Token};
 use crate::source::{comments::alone, Edits, Text};
 use anyhow::{Context, Result};

@@ -1,7 +1,7 @@
 //! What the new modules are called, and what each crate's glob brings into scope.
 
 use super::scope::{renamed_supplies, Scope, Sources};
-use crate::{bundle::krate::Crate, source::tokens::Place};
+use crate::{bundle::program::Crate, source::tokens::Place};
 use std::collections::BTreeSet;
 
 /// Ends the name of the module whose glob a crate imports.

@@ -5,7 +5,7 @@
 
 use super::{macros::STD_MACROS, names::Names};
 use crate::source::tokens::{self, extent, invocation, Kind, Place};
-use crate::{bundle::krate::Crate, source::Edits, source::Text};
+use crate::{bundle::program::Crate, source::Edits, source::Text};
 use anyhow::Result;
 use std::collections::HashSet;
 

@@ -2,9 +2,9 @@
 //! `extern crate`. Each has its own keyword or punctuation, so no name has to be resolved.
 
 use super::names::Names;
-use crate::bundle::{callers::Callers, cfg::split};
 use crate::source::tokens::{self, extent, starts_with, Place, Token};
 use crate::source::{Edits, Text};
+use crate::{bundle::fill_in::Callers, source::cfg::split};
 use anyhow::{ensure, Result};
 
 pub struct Paths<'a> {

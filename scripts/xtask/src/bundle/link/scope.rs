@@ -3,7 +3,7 @@
 
 use super::macros::{self, is_like_an_attribute, STD_MACROS};
 use crate::source::tokens::{self, is_among, Place, Token, Tokens};
-use crate::{bundle::krate::Crate, settings::SuppliedCrate};
+use crate::{bundle::program::Crate, settings::SuppliedCrate};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]

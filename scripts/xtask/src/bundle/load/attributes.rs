@@ -2,8 +2,8 @@
 //! Outside the problem's own package, doc comments go too.
 
 use super::extents::Extents;
-use crate::bundle::cfg::{split, Cfgs};
-use crate::bundle::krate::Crate;
+use crate::bundle::program::Crate;
+use crate::source::cfg::{split, Cfgs};
 use crate::source::tokens::{self, attribute, attributes_before, extent, starts_with};
 use crate::source::tokens::{Attribute, Kind, Place, Token};
 use crate::source::{comments::alone, comments::Comments, Edits, Text};

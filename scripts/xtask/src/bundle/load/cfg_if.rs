@@ -1,8 +1,8 @@
 //! Keeps only the active branch of each `cfg_if!` in a downloaded crate. libc has the modules of
 //! every operating system in such branches, over 4 MB of them.
 
-use crate::bundle::cfg::{split, Cfgs};
-use crate::bundle::krate::Crate;
+use crate::bundle::program::Crate;
+use crate::source::cfg::{split, Cfgs};
 use crate::source::tokens::{self, attributes_before, ends_with, invocation, starts_with, Token};
 use crate::source::{Edits, Text};
 use anyhow::Result;

@@ -4,10 +4,11 @@ mod attributes;
 mod cfg_if;
 mod expand;
 mod extents;
+pub mod strings;
 
-use super::embed::{fixed_string, start_of_std_macro};
-use super::{callers::is_export, cfg::Cfgs, krate::Crate};
+use super::program::Crate;
 use crate::rustc::{DoesNotCompile, Rustc};
+use crate::source::cfg::Cfgs;
 use crate::source::tokens::{self, extent, invocation, Place, Token};
 use crate::source::{comments::alone, Edits, Text};
 use crate::workspace::{folder_of, shown};
@@ -16,6 +17,7 @@ pub use attributes::evaluate as evaluate_attributes;
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
 use std::{cell::RefCell, collections::HashMap};
+use strings::{fixed_string, start_of_std_macro};
 use syn::{Expr, File};
 
 /// Deeper than any real crate nests its files and macros: a file that includes itself ends here.
@@ -96,7 +98,8 @@ impl Filling<'_> {
                 let enters_macro = place.follows("!") || place.follows("macro_rules ! _");
                 let is_in_macro = scope.is_in_macro || enters_macro;
                 let (before, rest) = tokens.split_at(place.before.len().saturating_sub(3));
-                let is_exported = scope.is_exported || is_export(&Place { before, rest, ..place });
+                let heading = Place { before, rest, ..place };
+                let is_exported = scope.is_exported || heading.starts_exported_macro();
                 self.visit(&place.inner, &Scope { is_in_macro, is_exported, ..scope.clone() })?;
             }
         }

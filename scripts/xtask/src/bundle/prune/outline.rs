@@ -1,7 +1,7 @@
 //! The program as a tree of the parts that can be removed, each with its place in the text.
 
-use crate::bundle::cfg::{conditions, is_forwarded, names_a_system, Cfgs};
 use crate::bundle::program::Program;
+use crate::source::cfg::{conditions, is_forwarded, names_a_system, Cfgs};
 use crate::source::tokens::Place;
 use crate::source::Text;
 use proc_macro2::Span;

@@ -1,10 +1,15 @@
 //! Compiles the bundle with the judge's command.
 
-use super::program::{Program, Purpose};
-use super::{failure::failure, finished::Bundle, layout::header, lints};
+mod finished;
+mod lints;
+pub mod system;
+
+use super::layout::header;
+use super::program::{failure::failure, Program, Purpose};
 use crate::rustc::{primary_ranges, Compilation, SOURCE_FILE};
 use crate::source::{report::render, Edits, Text};
 use anyhow::{ensure, Result};
+pub use finished::Bundle;
 use std::{collections::BTreeSet, ops::Range};
 
 /// The lints that Cargo would hide are allowed in the result.

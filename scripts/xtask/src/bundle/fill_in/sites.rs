@@ -1,7 +1,6 @@
 //! Where code ends up. What a macro holds is expanded where the outermost macro is invoked, and
 //! `env!` and `include_str!` read the variables and the folder of that place.
 
-use super::callers::is_export;
 use crate::source::tokens::Place;
 use crate::{source::Text, workspace::folder_of};
 use std::collections::BTreeSet;
@@ -50,7 +49,8 @@ impl Sites<'_> {
 
     /// The crates that can invoke the macro `name` of `krate`.
     fn reach(self, krate: usize, name: &str) -> Vec<usize> {
-        match self.places[krate].iter().any(|it| is_export(it) && it.rest[2].is(name)) {
+        match self.places[krate].iter().any(|it| it.starts_exported_macro() && it.rest[2].is(name))
+        {
             true => (0..self.texts.len()).collect(),
             false => vec![krate],
         }

@@ -1,6 +1,6 @@
 //! A bundle that compiles, and what can be done with it.
 
-use super::{failure, save::save};
+use crate::bundle::{program::failure, save::save};
 use crate::rustc::{forcing, Compilation, DoesNotCompile, Rustc, SOURCE_FILE};
 use crate::settings::{Judge, SuppliedCrate};
 use crate::source::{report::render, Text};
@@ -17,7 +17,7 @@ pub struct Bundle {
     pub compilation: Compilation,
     /// The notes that the user should see, and the compiler's warnings.
     pub notes: Vec<String>,
-    pub(super) warnings: Vec<String>,
+    pub warnings: Vec<String>,
     pub rustc: Rustc,
     /// The judge's crates that it uses.
     pub(super) supplied: Vec<SuppliedCrate>,

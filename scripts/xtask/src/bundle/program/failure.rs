@@ -1,6 +1,6 @@
 //! Explains why a program does not compile, at the files that the user wrote.
 
-use super::{embed::NOT_EMBEDDED, krate::Crate, program::Program};
+use super::{Crate, Program};
 use crate::rustc::{primary_ranges, Compilation, DoesNotCompile, Rustc};
 use crate::source::{report::render, Text};
 use anyhow::Error;
@@ -8,6 +8,8 @@ use cargo_metadata::diagnostic::Diagnostic;
 use itertools::Itertools;
 use std::iter::successors;
 
+/// Starts the message of each `compile_error!` that stands for a file or a variable.
+pub const NOT_EMBEDDED: &str = "not embedded: ";
 const SHOWN_ERRORS: usize = 5;
 
 /// The program expands a macro that reads a file or a variable which the bundle cannot hold.

@@ -1,6 +1,7 @@
 //! Warns of code that compiles on this machine but may not on the judge's operating system.
 
-use super::{cfg::Cfgs, load, program::Program};
+use crate::bundle::{load, program::Program};
+use crate::source::cfg::Cfgs;
 use crate::source::tokens::{self, Place};
 use crate::source::Text;
 use anyhow::Result;

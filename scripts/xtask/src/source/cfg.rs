@@ -1,6 +1,6 @@
 //! The conditions of `cfg`: where they stand, and whether they hold.
 
-use crate::source::tokens::{invocation, level, places, Kind, Place, Token};
+use super::tokens::{invocation, level, places, Kind, Place, Token};
 use cargo_platform::Cfg;
 
 /// The names that tell operating systems apart.

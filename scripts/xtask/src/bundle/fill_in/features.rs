@@ -1,9 +1,10 @@
 //! Evaluates the features that loading had to leave: those inside macros, and those combined with
 //! a condition on the operating system. Each becomes `all()` for true, or `any()` for false.
 
-use super::cfg::{atom, conditions, is_forwarded};
-use super::{callers::Callers, krate::Crate};
+use super::callers::Callers;
+use crate::bundle::program::Crate;
 use crate::rustc::{english::is_about_cfg, primary_ranges, Compilation};
+use crate::source::cfg::{atom, conditions, is_forwarded};
 use crate::source::tokens::{extent, invocation, starts_with, Place, Token};
 use crate::source::{Edits, Text};
 use anyhow::Result;

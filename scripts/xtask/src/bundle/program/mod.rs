@@ -1,9 +1,14 @@
 //! What all the stages of one attempt look at.
 
-use super::{krate::Crate, retry::Setback};
+pub mod failure;
+mod krate;
+mod setback;
+
 use crate::source::tokens::{parse, places, Place};
 use crate::{rustc::Rustc, settings::SuppliedCrate, source::Text, supplied, workspace::Problem};
 use cargo_metadata::Edition;
+pub use krate::{Crate, Culprit};
+pub use setback::Setback;
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone)]

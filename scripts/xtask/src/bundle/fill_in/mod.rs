@@ -1,8 +1,16 @@
 //! Writes into the code what only Cargo knows: features, embedded files and allowed lints.
 
-use super::{callers::Callers, embed, features, krate::Crate, lints, sites::Sites};
+mod callers;
+mod embed;
+pub mod features;
+pub mod lints;
+mod sites;
+
+use super::program::Crate;
 use crate::source::{tokens, Text};
 use anyhow::Result;
+pub use callers::Callers;
+use sites::Sites;
 
 /// Returns who invokes each exported macro, which linking needs too.
 pub fn fill_in(texts: &mut [Text], crates: &[Crate]) -> Result<Callers> {

@@ -15,7 +15,7 @@ impl Callers {
     /// This goes by name, so it may find too many, which at worst leads to a refusal.
     pub fn new(all: &[Vec<Place>]) -> Self {
         let places = || (0..).zip(all).flat_map(|(at, all)| all.iter().map(move |one| (at, one)));
-        let exports = places().filter(|(_, place)| is_export(place));
+        let exports = places().filter(|(_, place)| place.starts_exported_macro());
         let exports = exports.map(|(at, place)| ((at, place.rest[2].text.into()), [].into()));
         let mut callers = Self(exports.collect());
 
@@ -56,8 +56,4 @@ impl Callers {
         let callers = place.definition.and_then(|name| self.0.get(&(krate, name.text.to_owned())));
         callers.cloned().unwrap_or([krate].into())
     }
-}
-
-pub fn is_export(place: &Place) -> bool {
-    place.starts("macro_rules ! _ _") && !place.attributes("macro_export").is_empty()
 }
