@@ -10,16 +10,14 @@ mod scratch;
 mod settings;
 mod source;
 mod supplied;
+mod threads;
 mod toolchain;
 mod workspace;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
-use std::{path::PathBuf, process::ExitCode, thread};
+use std::{path::PathBuf, process::ExitCode};
 use workspace::Workspace;
-
-/// Parsing recurses as deep as the user's code and macros nest. Windows gives `main` only 1 MB.
-const STACK_BYTES: usize = 256 << 20;
 
 /// Prepares and checks submissions for online judges.
 #[derive(Parser)]
@@ -70,7 +68,5 @@ fn run(arguments: &Arguments) -> Result<ExitCode> {
 
 /// Runs `work` on a large stack, and removes its temporary folders afterwards.
 fn as_a_task(work: impl FnOnce() -> Result<ExitCode> + Send) -> Result<ExitCode> {
-    let worker = thread::Builder::new().stack_size(STACK_BYTES);
-    let run = || thread::scope(|scope| Ok(worker.spawn_scoped(scope, work)?.join()));
-    scratch::scoped(run)?.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    scratch::scoped(|| threads::on_a_large_stack(work))
 }

@@ -1,6 +1,7 @@
 //! Temporary folders. All are inside one folder, which is removed when the tool ends or is interrupted.
 
 use anyhow::{Context, Result};
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{fs, process, thread, time::Duration};
 use tempfile::TempDir;
@@ -31,9 +32,9 @@ pub fn scoped<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
         let _no_new_folders = remove_all();
         process::exit(INTERRUPTED)
     });
-    let result = work();
+    let result = panic::catch_unwind(AssertUnwindSafe(work));
     drop(remove_all());
-    result
+    result.unwrap_or_else(|panic| panic::resume_unwind(panic))
 }
 
 fn remove_all() -> MutexGuard<'static, Option<TempDir>> {

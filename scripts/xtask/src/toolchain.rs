@@ -4,7 +4,7 @@ use crate::{print, settings::Judge};
 use anyhow::{ensure, Context, Result};
 use std::env::{self, consts::EXE_SUFFIX};
 use std::path::{self, Path, PathBuf};
-use std::{process::Command, thread};
+use std::process::Command;
 
 /// The second number of the first Rust that has edition 2024, and every lint that bundling needs.
 pub const RUST_2024: u64 = 85;
@@ -95,17 +95,6 @@ pub fn stdout_of(command: &mut Command) -> Result<String> {
     let task = command.get_args().next().unwrap_or_default().to_string_lossy();
     ensure!(output.status.success(), "`{program} {task}` failed:\n{stderr}{stdout}");
     Ok(stdout.into_owned())
-}
-
-/// Does two things at once, since most of their time goes to waiting for a command.
-pub fn together<A, B: Send>(
-    first: impl FnOnce() -> A,
-    second: impl FnOnce() -> B + Send,
-) -> (A, B) {
-    thread::scope(|scope| {
-        let second = scope.spawn(second);
-        (first(), second.join().expect("it does not panic"))
-    })
 }
 
 /// The folder of the toolchain that this `rustc` leads to, and the compiler in it.

@@ -4,22 +4,21 @@
 //! of the whole program. If they differ, the next pruning keeps more. The last resort is no pruning.
 
 use super::confirm::{self, Finding};
-use super::edition::{self, Hazards, Mixed};
 use super::link::{self, Names};
 use super::program::{Program, Purpose, Setback};
-use super::prune::{self, Pruned, Suspects};
-use super::{check, check::Bundle, layout};
+use super::prune::{prune, Pruned, Suspects};
+use super::{check, check::Bundle, edition::Hazards, layout};
 use crate::rustc::{code::Code, Compilation, Generated};
-use crate::{source::Text, toolchain::together};
+use crate::{source::Text, threads::together};
 use anyhow::Result;
 
 const INCOMPLETE: &str = "note: pruning stopped early, so some unused code is left";
 
-pub struct Linked<'a> {
-    pub whole: Text,
-    pub names: Names,
-    pub hazards: Hazards,
-    pub program: &'a Program<'a>,
+pub struct Shrunk {
+    pub bundle: Bundle,
+    /// The bundle's text before `check` adds to its header, and the code of that text.
+    pub text: Text,
+    pub code: Code,
 }
 
 /// A bundle's text, and what the compiler made of it.
@@ -27,49 +26,56 @@ struct Candidate {
     text: Text,
     bundle: Result<Bundle>,
     generated: Generated,
-    /// Its code in its crates' own editions. The outer `None` means that none had to move.
-    as_written: Option<Option<Code>>,
 }
 
-impl Linked<'_> {
-    pub fn shrink(mut self) -> Result<Bundle, Setback> {
-        let mut suspects = Suspects::default();
-        let (mut pruned, mut whole) = self.prune_and_generate(&mut suspects)?;
-        // Most programs need no repair. Then the run above is the only check of the link.
-        if link::check(&whole.compilation, &self.whole, self.program).is_err() {
-            self.repair(whole.compilation)?;
-            suspects = Suspects::default();
-            (pruned, whole) = self.prune_and_generate(&mut suspects)?;
-            link::check(&whole.compilation, &self.whole, self.program)?;
-        }
+struct Shrinker<'a> {
+    whole: Text,
+    names: &'a Names,
+    hazards: Hazards,
+    program: &'a Program<'a>,
+}
 
-        while let Some((Pruned { text, is_complete }, whole_code)) = pruned.zip(whole.code.as_ref())
-        {
-            let candidate = self.finish(&text)?;
-            let Generated { compilation, code } = &candidate.generated;
-            let may_keep_more = if compilation.succeeded {
-                match confirm::compare(&self.whole, whole_code, code.as_ref(), &self.program.rustc)?
-                {
-                    Finding::Same => return Ok(self.accept(candidate, is_complete)?),
-                    Finding::Differs(functions) => suspects.add_functions(&functions),
-                }
-            } else {
-                suspects.add_errors(compilation, &candidate.text)
-            };
-            if !may_keep_more {
-                break;
-            }
-            pruned = prune::prune(&self.whole, self.program, &mut suspects)?;
-        }
-        let candidate = self.finish(&self.whole.clone())?;
-        Ok(self.accept(candidate, self.program.purpose == Purpose::SaveUnpruned)?)
+pub fn shrink(
+    whole: Text,
+    names: &Names,
+    hazards: Hazards,
+    program: &Program,
+) -> Result<Shrunk, Setback> {
+    let mut shrinker = Shrinker { whole, names, hazards, program };
+    let mut suspects = Suspects::default();
+    let (mut pruning, mut generated) = shrinker.prune_and_generate(&mut suspects)?;
+    // Most programs need no repair. Then the run above is the only check of the link.
+    if link::check(&generated.compilation, &shrinker.whole, program).is_err() {
+        shrinker.repair(generated.compilation)?;
+        suspects = Suspects::default();
+        (pruning, generated) = shrinker.prune_and_generate(&mut suspects)?;
+        link::check(&generated.compilation, &shrinker.whole, program)?;
     }
 
+    while let Some(Pruned { text, is_complete }) = pruning {
+        let candidate = shrinker.finish(&text)?;
+        let Generated { compilation, code } = &candidate.generated;
+        let can_keep_more = if compilation.succeeded {
+            match confirm::compare(&shrinker.whole, &generated.code, code, &program.rustc)? {
+                Finding::Same => return Ok(candidate.accept(is_complete)?),
+                Finding::Differs(functions) => suspects.add_functions(&functions),
+            }
+        } else {
+            suspects.add_errors(compilation, &candidate.text)
+        };
+        pruning =
+            if can_keep_more { prune(&shrinker.whole, program, &mut suspects)? } else { None };
+    }
+    let unpruned = shrinker.finish(&shrinker.whole.clone())?;
+    Ok(unpruned.accept(program.purpose == Purpose::SaveUnpruned)?)
+}
+
+impl Shrinker<'_> {
+    /// The first pruning, if there is one, and the code of the whole program.
     fn prune_and_generate(&self, suspects: &mut Suspects) -> Result<(Option<Pruned>, Generated)> {
-        let (source, rustc) = (&self.whole[..], &self.program.rustc);
         let (pruned, generated) = together(
-            || prune::prune(&self.whole, self.program, suspects),
-            || rustc.generate(source, &link::flags()),
+            || prune(&self.whole, self.program, suspects),
+            || self.program.rustc.generate(&self.whole, &link::flags()),
         );
         Ok((pruned?, generated?))
     }
@@ -87,40 +93,32 @@ impl Linked<'_> {
     }
 
     fn finish(&mut self, text: &Text) -> Result<Candidate, Setback> {
-        self.program.ensure_nothing_waits(text)?;
+        let program = self.program;
+        program.ensure_nothing_waits(text)?;
         self.hazards.refuse(text)?;
-        let text = link::put_binary_first(text, &self.names, self.program.crates)?;
+        let text = link::put_binary_first(text, self.names, program.crates)?;
         // Building can add an attribute, and then the layout may have to make room for it.
         let mut reserved = 0;
         loop {
-            let candidate = self.compile(layout::fit(&text, reserved, self.program)?)?;
-            match &candidate.bundle {
-                Ok(bundle) if bundle.text.len() > self.program.rustc.judge.source_limit => {
-                    reserved = bundle.text.len() - candidate.text.len();
+            let layout::Layout { text, notes } = layout::fit(&text, reserved, program)?;
+            let (bundle, generated) = together(
+                || check::build(&text, program, notes),
+                || program.rustc.generate(&text, &[]),
+            );
+            match &bundle {
+                Ok(bundle) if bundle.text.len() > program.rustc.judge.source_limit => {
+                    reserved = bundle.text.len() - text.len();
                 }
-                _ => return Ok(candidate),
+                _ => return Ok(Candidate { text, bundle, generated: generated? }),
             }
         }
     }
+}
 
-    /// The three compilations do not depend on each other, so they run side by side.
-    fn compile(&self, layout::Layout { text, notes }: layout::Layout) -> Result<Candidate> {
-        let (source, rustc) = (&text[..], &self.program.rustc);
-        let mixed = Mixed::new(&text, &self.names, self.program)?;
-        let (bundle, (generated, as_written)) = together(
-            || check::build(&text, self.program, notes),
-            || together(|| rustc.generate(source, &[]), || mixed.map(Mixed::generate)),
-        );
-        Ok(Candidate { bundle, generated: generated?, as_written: as_written.transpose()?, text })
-    }
-
-    fn accept(&self, candidate: Candidate, is_complete: bool) -> Result<Bundle> {
-        let Candidate { text, bundle, generated, as_written } = candidate;
-        let mut bundle = bundle?;
-        if let Some(written) = as_written {
-            edition::verify(&text, written.as_ref(), generated.code.as_ref(), self.program)?;
-        }
+impl Candidate {
+    fn accept(self, is_complete: bool) -> Result<Shrunk> {
+        let mut bundle = self.bundle?;
         bundle.notes.extend((!is_complete).then(|| INCOMPLETE.to_owned()));
-        Ok(bundle)
+        Ok(Shrunk { bundle, text: self.text, code: self.generated.code })
     }
 }

@@ -1,12 +1,15 @@
 //! One run of the compiler, and the messages that it gave.
 
+use super::code::Code;
 use super::diagnostic::{code, parse};
 use anyhow::{ensure, Context, Result};
 use cargo_metadata::diagnostic::Diagnostic;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
-use std::{env::consts::EXE_SUFFIX, path::PathBuf};
+use std::{env::consts::EXE_SUFFIX, fs, path::PathBuf};
 use tempfile::TempDir;
+
+pub const CODE_FILE: &str = "Main.ll";
 
 pub struct Compilation {
     pub succeeded: bool,
@@ -50,6 +53,15 @@ impl Compilation {
     /// The diagnostics of one lint or error code.
     pub fn named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Diagnostic> {
         self.diagnostics.iter().filter(move |diagnostic| code(diagnostic) == name)
+    }
+
+    /// The code that it was asked to emit. That is empty if it failed.
+    pub fn code(&self) -> Result<Code> {
+        if !self.succeeded {
+            return Ok(Code::default());
+        }
+        let text = fs::read_to_string(self.folder.path().join(CODE_FILE));
+        Ok(Code::parse(&text.context("cannot read the code that rustc has generated")?))
     }
 
     pub fn executable(&self) -> PathBuf {

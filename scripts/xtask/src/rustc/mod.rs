@@ -6,12 +6,14 @@ mod diagnostic;
 pub mod english;
 mod version;
 
-use crate::toolchain::{stdout_of, together, Toolchain};
+use crate::threads::together;
+use crate::toolchain::{stdout_of, Toolchain};
 use crate::{scratch, settings::Judge};
 use anyhow::{ensure, Result};
 use cargo_metadata::Edition;
 use cargo_platform::Cfg;
 use code::Code;
+use compilation::CODE_FILE;
 pub use compilation::{Compilation, DoesNotCompile};
 pub use diagnostic::{code, primary_ranges, trail, SOURCE_FILE};
 use std::collections::{BTreeMap, BTreeSet};
@@ -25,6 +27,8 @@ pub struct Rustc {
     pub judge: Judge,
     /// One of the judge's editions. It starts as the oldest.
     pub edition: Edition,
+    /// With a name, the source is compiled as a library, and not as the program.
+    pub library_name: Option<String>,
     /// The files of the compiled library behind each crate name that is in scope.
     pub libraries: BTreeMap<String, Vec<PathBuf>>,
     /// The folders that hold the dependencies of those libraries.
@@ -37,10 +41,10 @@ pub struct Rustc {
     pub cfgs: Vec<Cfg>,
 }
 
-/// A compilation, and its code if it succeeded and that can be read.
+/// A compilation, and its code. That is empty if it failed.
 pub struct Generated {
     pub compilation: Compilation,
-    pub code: Option<Code>,
+    pub code: Code,
 }
 
 impl Rustc {
@@ -67,6 +71,7 @@ impl Rustc {
             cfgs: if is_installed { judge_cfgs.clone() } else { cfgs_of(host)? },
             target: if is_installed { target } else { host }.clone(),
             edition: judge.edition_for(Edition::E2015),
+            library_name: None,
             libraries: BTreeMap::new(),
             library_folders: BTreeSet::new(),
             toolchain,
@@ -85,15 +90,6 @@ impl Rustc {
 
     pub fn in_edition(&self, edition: Edition) -> Self {
         Self { edition, ..self.clone() }
-    }
-
-    /// The same compiler with none of the judge's flags or crates, for what has to run here.
-    pub fn for_this_machine(&self, edition: Edition) -> Self {
-        let mut plain = self.in_edition(edition);
-        plain.target.clone_from(&self.toolchain.host);
-        plain.judge.flags.clear();
-        plain.libraries.clear();
-        plain
     }
 
     /// The same compiler with the optimiser off. The program is the same, assertions included.
@@ -156,24 +152,27 @@ impl Rustc {
     }
 
     /// As [`Self::probe`], but it goes on to generate the code, and stops before LLVM works on that.
-    pub fn generate(&self, source: &str, flags: &[String]) -> Result<Generated> {
-        let name = format!("--crate-name={}", code::CRATE);
+    pub fn emit_code(&self, source: &str, flags: &[String]) -> Result<Compilation> {
+        let emit = format!("--emit=llvm-ir={CODE_FILE}");
         let own = [
             "--cap-lints=allow",
             "--json=diagnostic-short",
-            "--emit=llvm-ir=Main.ll",
+            &emit,
             "-Cno-prepopulate-passes",
             "-Ccodegen-units=1",
             "-Clto=off",
             "-Cdebuginfo=0",
             code::FULL_NAMES,
-            &name,
         ];
-        let flags = own.into_iter().chain(flags.iter().map(String::as_str)).chain([SOURCE_FILE]);
-        let compilation = self.unoptimised().compile(source.as_ref(), &Vec::from_iter(flags))?;
-        let text = fs::read_to_string(compilation.folder.path().join("Main.ll")).ok();
-        let code = text.filter(|_| compilation.succeeded).and_then(|text| Code::parse(&text));
-        Ok(Generated { compilation, code })
+        let own = own.into_iter().chain(self.library_name.as_ref().map(|_| "--emit=metadata"));
+        let flags = own.chain(flags.iter().map(String::as_str)).chain([SOURCE_FILE]);
+        self.unoptimised().compile(source.as_ref(), &Vec::from_iter(flags))
+    }
+
+    /// As [`Self::emit_code`], and it reads that code.
+    pub fn generate(&self, source: &str, flags: &[String]) -> Result<Generated> {
+        let compilation = self.emit_code(source, flags)?;
+        Ok(Generated { code: compilation.code()?, compilation })
     }
 
     /// Writes `source` to [`SOURCE_FILE`] in a new folder, and runs the compiler there.
@@ -182,6 +181,9 @@ impl Rustc {
         fs::write(folder.path().join(SOURCE_FILE), source)?;
         let mut command = Command::new(&self.toolchain.rustc);
         command.args(["--edition", self.edition.as_str()]).args(&self.judge.flags).args(arguments);
+        if let Some(name) = &self.library_name {
+            command.args(["--crate-type=lib", "--crate-name", name]);
+        }
         if self.target != self.toolchain.host {
             command.args(["--target", &self.target]);
         }

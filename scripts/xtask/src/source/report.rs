@@ -5,7 +5,7 @@ use crate::{rustc::code, rustc::trail, workspace::shown};
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use itertools::Itertools;
-use std::{ops::Range, rc::Rc};
+use std::{ops::Range, sync::Arc};
 
 pub fn render(diagnostic: &Diagnostic, text: &Text) -> String {
     // The annotations borrow these.
@@ -27,7 +27,7 @@ pub fn render(diagnostic: &Diagnostic, text: &Text) -> String {
         if code(message).starts_with('E') {
             title = title.id(code(message));
         }
-        let snippets = marks.chunk_by(|a, b| Rc::ptr_eq(&a.0.file, &b.0.file)).map(|marks| {
+        let snippets = marks.chunk_by(|a, b| Arc::ptr_eq(&a.0.file, &b.0.file)).map(|marks| {
             let file = &marks[0].0.file;
             let annotations = marks.iter().map(|(_, annotation)| annotation.clone());
             Snippet::source(&file.text).path(shown(&file.path)).annotations(annotations)
@@ -42,7 +42,7 @@ fn marks<'a>(message: &'a Diagnostic, text: &Text) -> Vec<(Origin, Annotation<'a
     let mark = |range: Range<usize>, kind: AnnotationKind, label: Option<String>| {
         let (first, last) = (text.origin(range.start), text.origin(range.end.max(1) - 1));
         let source = &first.file.text;
-        let end = if Rc::ptr_eq(&first.file, &last.file) { last.offset + 1 } else { 0 };
+        let end = if Arc::ptr_eq(&first.file, &last.file) { last.offset + 1 } else { 0 };
         let start = source.floor_char_boundary(first.offset);
         let annotation = kind.span(start..source.ceil_char_boundary(end.max(start))).label(label);
         (first, annotation)

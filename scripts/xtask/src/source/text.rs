@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 use std::ops::{Deref, Range};
 use std::path::{Path, PathBuf};
-use std::{cmp::Reverse, fmt, rc::Rc};
+use std::{cmp::Reverse, fmt, sync::Arc};
 
 pub struct File {
     pub path: PathBuf,
@@ -17,7 +17,7 @@ pub struct File {
 /// A place in a source file. It displays as `src/dp.rs:4:9`.
 #[derive(Clone)]
 pub struct Origin {
-    pub file: Rc<File>,
+    pub file: Arc<File>,
     pub offset: usize,
 }
 
@@ -60,7 +60,7 @@ impl Text {
         let shebang = text.strip_prefix("#!").filter(|rest| !rest.trim_start().starts_with('['));
         let offset = shebang.and(text.find('\n')).unwrap_or(0);
         let string = text[offset..].to_owned();
-        let origin = Origin { file: Rc::new(File { path: path.to_owned(), text, krate }), offset };
+        let origin = Origin { file: Arc::new(File { path: path.to_owned(), text, krate }), offset };
         Ok(Self { string, pieces: vec![Piece { start: 0, origin, is_copied: true }] })
     }
 
@@ -97,7 +97,7 @@ impl Text {
         self.ranges().zip(&self.pieces).any(|(range, piece)| {
             let length = if piece.is_copied { range.len() } else { 1 };
             let written = piece.origin.offset..piece.origin.offset + length;
-            Rc::ptr_eq(&piece.origin.file, &origin.file) && written.contains(&origin.offset)
+            Arc::ptr_eq(&piece.origin.file, &origin.file) && written.contains(&origin.offset)
         })
     }
 

@@ -1,13 +1,16 @@
-//! Has the compiler confirm a pruning. Unused code generates nothing, so a pruned program must
-//! generate the same code as the whole one.
+//! Has the compiler confirm a step that must not change the program. Unused code generates nothing,
+//! so a pruned program must generate the same code as the whole one. So must a linked program and
+//! its separate crates.
 
 mod compare;
 
+use super::{link::Doubt, program::Program};
 use crate::rustc::code::{Code, CRATE};
 use crate::rustc::Rustc;
 use crate::source::{tokens, Edits, Text};
 use anyhow::Result;
-use compare::{differences, Difference};
+use compare::{differences, Difference, Part, Spot};
+use itertools::Itertools;
 use std::collections::{BTreeSet, HashSet};
 
 pub enum Finding {
@@ -16,18 +19,14 @@ pub enum Finding {
     Differs(BTreeSet<String>),
 }
 
-/// `whole` is the code of `whole_text`. No `pruned` code means that it could not be read.
-pub fn compare(
-    whole_text: &Text,
-    whole: &Code,
-    pruned: Option<&Code>,
-    rustc: &Rustc,
-) -> Result<Finding> {
-    let Some(pruned) = pruned else { return Ok(Finding::Differs(BTreeSet::new())) };
+/// `whole` is the code of `whole_text`.
+pub fn compare(whole_text: &Text, whole: &Code, pruned: &Code, rustc: &Rustc) -> Result<Finding> {
     let mut found = differences(whole, pruned);
-    if found.iter().any(|difference| difference.line.is_some()) {
-        let movable = movable_lines(whole_text, whole, rustc)?;
-        found.retain(|difference| difference.line.is_none_or(|line| !movable.contains(&line)));
+    if found.iter().any(|difference| difference.spot.is_some()) {
+        let movable = movable_spots(whole_text, whole, rustc)?;
+        let may_move =
+            |it: Spot| movable.contains(&it) || movable.contains(&Spot { part: Part::All, ..it });
+        found.retain(|difference| !difference.spot.is_some_and(may_move));
     }
     Ok(match found.is_empty() {
         true => Finding::Same,
@@ -35,16 +34,30 @@ pub fn compare(
     })
 }
 
-/// The lines of `code` that hold a `line!`, a `column!` or a `TypeId`, which may differ in a bundle.
-/// They are the ones that change when the same program is moved, and is given another identity.
-fn movable_lines<'a>(
+/// Fails unless `code`, which is that of the bundle `text`, is the same as the code of its crates.
+/// That is `None` if they do not compile apart in the bundle's edition.
+pub fn link(
+    doubts: &[Doubt],
     text: &Text,
-    code: &'a Code,
-    rustc: &Rustc,
-) -> Result<HashSet<(&'a str, usize)>> {
+    code: &Code,
+    apart: Option<&Code>,
+    program: &Program,
+) -> Result<()> {
+    let finding = apart.map(|apart| compare(text, code, apart, &program.rustc)).transpose()?;
+    let problem = match finding {
+        Some(Finding::Same) => return Ok(()),
+        Some(Finding::Differs(_)) => "in one file, the program would behave differently",
+        None => "rustc cannot check that the program behaves the same in one file",
+    };
+    let causes = doubts.iter().map(|it| format!("{}: {}", it.origin, it.reason)).join("\n");
+    Err(program.crates[doubts[0].origin.file.krate].refusal(format!("{problem}:\n{causes}")))
+}
+
+/// Where `code` holds a `line!`, a `column!` or a `TypeId`, which may differ in a bundle. Those are
+/// the values that change when the same program is moved, and is given another identity.
+fn movable_spots<'a>(text: &Text, code: &'a Code, rustc: &Rustc) -> Result<HashSet<Spot<'a>>> {
     let generated = rustc.generate(&moved(text)?, &["-Cmetadata=moved".to_owned()])?;
-    let found = generated.code.iter().flat_map(|moved| differences(code, moved));
-    Ok(found.filter_map(|difference| difference.line).collect())
+    Ok(differences(code, &generated.code).iter().filter_map(|it| it.spot).collect())
 }
 
 /// `text`, so far down and to the right that each position has more digits than before.
@@ -84,7 +97,7 @@ mod tests {
         let text = Text::read(file.path(), 0).unwrap();
         let pruned = String::from_iter(source.split("[[").flat_map(|it| it.rsplit("]]").next()));
         let [whole, pruned] = [&text[..], &pruned].map(|it| rustc.generate(it, &[]).unwrap().code);
-        compare(&text, &whole.unwrap(), Some(&pruned.unwrap()), &rustc).unwrap()
+        compare(&text, &whole, &pruned, &rustc).unwrap()
     }
 
     #[track_caller]
@@ -145,9 +158,25 @@ mod tests {
     }
 
     #[test]
-    fn output_that_is_not_understood_is_no_code() {
-        let main = "define i32 @main() {\n  ret i32 0\n}\n";
-        assert!(Code::parse(main).is_some());
-        assert!(Code::parse("").is_none() && Code::parse(&format!("{main}novelty\n")).is_none());
+    fn a_value_in_the_same_call_or_constant_as_a_position_may_not_change() {
+        for call in ["pair(line!(), Tool::N)", "let _kept = &[line!(), Tool::N][..]"] {
+            let program = format!(
+                "struct Tool; [[static SPARE: u8 = 1;\n\n]] trait Limit {{ const N: u32 = 1; }}
+                 impl Limit for Tool {{ OVERRIDE }} fn pair(_: u32, _: u32) {{}} fn main() {{ {call}; }}"
+            );
+            assert!(matches!(pruning(&program.replace("OVERRIDE", "")), Finding::Same));
+            assert_blames(&program.replace("OVERRIDE", "[[const N: u32 = 2;]]"), "main");
+        }
+    }
+
+    #[test]
+    fn a_line_of_an_unknown_form_is_compared_as_text() {
+        let with =
+            |line: &str| Code::parse(&format!("define i32 @main() {{\n  ret i32 0\n}}\n{line}"));
+        for line in ["novelty 1", "declare 1", "novelty \"1"] {
+            assert!(differences(&with(line), &with(line)).is_empty());
+            assert!(!differences(&with(line), &with(&line.replace('1', "2"))).is_empty());
+        }
+        assert!(!differences(&Code::parse(""), &Code::parse("")).is_empty());
     }
 }

@@ -1,71 +1,139 @@
-//! Compares a bundle's code with its code in the editions that its crates were written in.
+//! Compares a bundle's code with the code of its crates as they were written.
+//!
+//! The lints leave two changes unfixed: the time of a drop, and `into_iter` in a macro that another
+//! crate calls. So only those are looked for, and a refusal names the line where one is found.
 
-use super::facts::{facts, Fact, Facts};
+use super::drops::moments;
 use super::hazards::behaves_differently;
-use crate::bundle::{link::EXPORT, program::Program};
-use crate::rustc::code::{Code, CRATE};
-use crate::source::{Origin, Text};
-use anyhow::Result;
+use super::loud::{is_glue, loudnesses};
+use crate::bundle::program::Program;
+use crate::rustc::code::{numbered_name, Code, Definition, Kind, Line, CRATE};
+use crate::source::{tokens, Origin, Text};
+use anyhow::{anyhow, ensure, Result};
+use itertools::Itertools;
+use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
+
+/// A line of the bundle's code that does something else than the author's.
+enum Change<'a> {
+    IntoIter(&'a Line),
+    Drop { line: &'a Line, loud_type: &'a str },
+}
 
 /// Fails if `moved`, which is the code of `text`, would behave differently from `written`.
-/// Either is `None` if the compiler did not give it.
-pub fn verify(
-    text: &Text,
-    written: Option<&Code>,
-    moved: Option<&Code>,
-    program: &Program,
-) -> Result<()> {
-    let [before, after] = [written, moved].map(|code| code.map(facts));
-    let (Some(before), Some(after)) = (&before, &after) else {
-        let has_no_drop =
-            |facts: &Facts| facts.keys().all(|it| matches!(it, Fact::Iterates { .. }));
-        if after.as_ref().is_some_and(has_no_drop) && !text.contains(EXPORT) {
-            return Ok(());
-        }
-        let edition = program.rustc.edition;
-        return Err(program.crates[0].refusal(format!(
-            "rustc cannot check that its crates behave the same in edition {edition}; \
-             move them to that edition with `cargo fix --edition`"
-        )));
-    };
-    let gained = after.keys().filter(|fact| !before.contains_key(fact));
-    let lost = before.keys().filter(|fact| !after.contains_key(fact));
-    // What changes in a function of `std` only follows from a change in the program's own.
-    let is_in_std = |fact: &&Fact| !function_of(fact).trim_start_matches('<').starts_with(CRATE);
-    let Some(change) = gained.chain(lost).min_by_key(is_in_std) else { return Ok(()) };
-
-    let origin = locate(change, text, program)?.unwrap_or_else(|| text.origin(0));
-    let (what, remedy) = match change {
-        Fact::Iterates { .. } => (
-            "`into_iter` would give values, and not references".to_owned(),
-            "call `.iter()` or `IntoIterator::into_iter(..)`",
-        ),
-        Fact::Follows { loud, .. } => (
-            format!("the `Drop` of `{}` would run at another time", short(loud)),
-            "give that value a variable with `let`, and do not leave it in a block's last expression",
-        ),
-    };
-    Err(behaves_differently(&origin, &what, remedy, program))
-}
-
-/// Compiles `text` again, now with the position of each line of the code.
-fn locate(change: &Fact, text: &Text, program: &Program) -> Result<Option<Origin>> {
-    let flags = ["-Cdebuginfo=line-tables-only".to_owned()];
-    let Some(code) = program.rustc.generate(text, &flags)?.code else { return Ok(None) };
-    let facts = facts(&code);
-    let nearby = facts.iter().filter(|(fact, _)| function_of(fact) == function_of(change));
-    let line = nearby.min_by_key(|(fact, _)| *fact != change).map(|(_, line)| line);
-    let position = line.and_then(|line| code.position_of(line));
-    Ok(position.and_then(|(line, column)| text.locate(line, column)))
-}
-
-fn function_of<'a>(fact: &Fact<'a>) -> &'a str {
-    match fact {
-        Fact::Iterates { function, .. } | Fact::Follows { function, .. } => function,
+pub fn verify(text: &Text, written: &Code, moved: &Code, program: &Program) -> Result<()> {
+    ensure!(moved.has_main(), "cannot understand the code that rustc has generated");
+    let has_unsafe = tokens::places(&tokens::parse(text)?).iter().any(|it| it.is("unsafe"));
+    if changes(written, moved, has_unsafe).is_empty() {
+        return Ok(());
     }
+    // This time, each line of the code has its position in the source.
+    let moved = program.rustc.emit_code(text, &["-Cdebuginfo=line-tables-only".into()])?.code()?;
+    let origin_of = |line: &Line| {
+        let (line, column) = moved.position_of(line)?;
+        text.locate(line, column)
+    };
+    let describe = |change: &Change| match *change {
+        Change::IntoIter(line) => {
+            let origin = origin_of(line).filter(|it| is_older_into_iter(it, program))?;
+            let what = "`into_iter` would give values, and not references";
+            let remedy = "call `.iter()` or `IntoIterator::into_iter(..)`";
+            Some(behaves_differently(&origin, what, remedy, program))
+        }
+        Change::Drop { line, loud_type } => {
+            let what = format!("the `Drop` of `{loud_type}` would run at another time");
+            let remedy = "give that value a variable with `let`, and do not leave it in a block's \
+                          last expression";
+            Some(behaves_differently(&origin_of(line)?, &what, remedy, program))
+        }
+    };
+    let refusal = changes(written, &moved, has_unsafe).iter().find_map(describe);
+    let fault =
+        || anyhow!("the check of editions finds a change, but not its line; that is its fault");
+    Err(refusal.unwrap_or_else(fault))
 }
 
-/// `Out` for `Main::crates::mine::Out<u8>`.
-fn short(name: &str) -> &str {
-    name.split('<').next().and_then(|path| path.rsplit("::").next()).unwrap_or(name)
+fn changes<'a>(written: &Code, moved: &'a Code, has_unsafe: bool) -> Vec<Change<'a>> {
+    let before = functions(written);
+    let names = HashSet::<&str>::from_iter(before.iter().map(|(_, it)| &it.name[..]));
+    let mut after = functions(moved);
+    // A function that is new is only the result of a change elsewhere.
+    after.retain(|(_, function)| names.contains(&function.name[..]));
+
+    let old = |function| calls_by_value(function, written).map(|line| ((), line)).collect();
+    let new = |function| calls_by_value(function, moved).map(|line| ((), line)).collect();
+    let lines = changed_lines(&summaries(&before, old), &summaries(&after, new));
+    let mut changes = Vec::from_iter(lines.into_iter().map(Change::IntoIter));
+
+    for (was, is) in loudnesses(written, has_unsafe).iter().zip(loudnesses(moved, has_unsafe)) {
+        let old = summaries(&before, |function| moments(function, was));
+        let new = summaries(&after, |function| moments(function, &is));
+        for line in changed_lines(&old, &new) {
+            changes.extend(is.dropped_by(line).map(|loud_type| Change::Drop { line, loud_type }));
+        }
+    }
+    changes
+}
+
+/// The functions that may be written in the bundle. Those of `std` have their own edition.
+fn functions(code: &Code) -> Vec<(&str, &Definition)> {
+    let mut all = code.reachable();
+    all.retain(|(_, it)| it.kind == Kind::Function && it.name.contains(CRATE) && !is_glue(it));
+    all
+}
+
+/// The facts about one function that are compared, and the line of each.
+struct Summary<'a, Fact> {
+    name: &'a str,
+    facts: Vec<Fact>,
+    lines: Vec<&'a Line>,
+}
+
+fn summaries<'a, Fact: Clone + Eq + Hash>(
+    functions: &[(&str, &'a Definition)],
+    facts_of: impl Fn(&'a Definition) -> Vec<(Fact, &'a Line)>,
+) -> Vec<Summary<'a, Fact>> {
+    let mut seen = HashSet::new();
+    let summaries = functions.iter().filter_map(|&(symbol, function)| {
+        let (facts, lines): (Vec<_>, _) = facts_of(function).into_iter().unzip();
+        // Two crates can each have a copy of one generic function.
+        let is_new = !facts.is_empty() && seen.insert((numbered_name(symbol), facts.clone()));
+        is_new.then_some(Summary { name: &function.name, facts, lines })
+    });
+    summaries.collect()
+}
+
+/// The lines of each `new` summary that has no twin among the `old`. The closures of one function
+/// share a name, so the twins are counted.
+fn changed_lines<'a, Fact: Eq + Hash>(
+    old: &[Summary<Fact>],
+    new: &[Summary<'a, Fact>],
+) -> Vec<&'a Line> {
+    let before: HashMap<_, usize> = old.iter().map(|it| (it.name, &it.facts)).counts();
+    let after: HashMap<_, usize> = new.iter().map(|it| (it.name, &it.facts)).counts();
+    let changed = new
+        .iter()
+        .filter(|it| after.get(&(it.name, &it.facts)) > before.get(&(it.name, &it.facts)));
+    let lines = changed.flat_map(|new| {
+        let is_known =
+            |fact: &Fact| old.iter().any(|it| it.name == new.name && it.facts.contains(fact));
+        // The line that has really changed comes first.
+        new.facts.iter().zip(&new.lines).sorted_by_key(|(fact, _)| is_known(fact))
+    });
+    lines.map(|(_, &line)| line).collect()
+}
+
+/// The calls of `into_iter` that take an array or a boxed slice by value.
+fn calls_by_value<'a>(function: &'a Definition, code: &'a Code) -> impl Iterator<Item = &'a Line> {
+    function.lines.iter().filter(|line| {
+        let callee = line.symbols.iter().flat_map(|symbol| code.get(symbol));
+        let mut names = callee.filter_map(|it| it.name.strip_suffix("IntoIterator>::into_iter"));
+        names.any(|name| name.starts_with("<[") || name.starts_with("<alloc::boxed::Box<["))
+    })
+}
+
+/// A `for` loop calls `into_iter` too, and means the same in every edition.
+fn is_older_into_iter(Origin { file, offset }: &Origin, program: &Program) -> bool {
+    let is_written = file.text.get(*offset..).is_some_and(|rest| rest.starts_with("into_iter"));
+    is_written && program.is_moved(&program.crates[file.krate])
 }

@@ -21,29 +21,38 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::iter::successors;
 
 /// What `retry` has decided for one attempt. The numbers are the crates' ids.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Choices {
     /// Earlier attempts have shown these to be needed.
     pub needed: BTreeSet<usize>,
     /// The judge's version stands in for these, though the manifest asks for another.
     pub replaced: BTreeSet<usize>,
     pub may_guess: bool,
+    /// Whether the bundle takes the second choice of edition, if there is one.
+    pub older_edition: bool,
 }
 
 pub struct Gatherer<'a> {
-    problem: &'a Problem<'a>,
+    pub problem: &'a Problem<'a>,
     pub rustc: &'a Rustc,
-    /// Everything that Cargo knows of. The indices here point into this list.
+    /// Everything that Cargo knows of. A crate's *id* is its place in this list.
     all: Vec<Crate>,
     mentions: BTreeMap<usize, Mentions>,
     choices: Choices,
+    /// The id of each crate of the bundle. A crate's *index* is its place in this list.
     inlined: Vec<usize>,
 }
 
 impl<'a> Gatherer<'a> {
     pub fn new(problem: &'a Problem, rustc: &'a Rustc, all: Vec<Crate>) -> Self {
-        let (mentions, choices, inlined) = Default::default();
-        Self { problem, rustc, all, mentions, choices, inlined }
+        Self {
+            problem,
+            rustc,
+            all,
+            mentions: BTreeMap::new(),
+            choices: Choices::default(),
+            inlined: Vec::new(),
+        }
     }
 
     /// The crates of one attempt, the binary first, and the text of each.
@@ -51,27 +60,28 @@ impl<'a> Gatherer<'a> {
         self.choices = choices;
         let (mut crates, mut texts) = (Vec::new(), Vec::new());
         self.inlined = vec![0];
-        while let Some(&index) = self.inlined.get(texts.len()) {
-            let mut krate = self.all[index].clone();
+        while let Some(&id) = self.inlined.get(texts.len()) {
+            let index = texts.len();
+            let mut krate = self.all[id].clone();
             let text = if krate.target.is_proc_macro() {
-                procedural::stand_in(&mut krate, texts.len(), self.rustc)?
+                procedural::stand_in(&mut krate, index, self.rustc)?
             } else {
                 resolve::run_build_script(&mut krate, self.problem, self.rustc)?;
-                load::load(&krate, texts.len(), self.rustc)?
+                load::load(&krate, index, self.rustc)?
             };
-            self.mentions.entry(index).or_default().add(&text, false)?;
+            self.mentions.entry(id).or_default().add(&text, false)?;
             crates.push(krate);
             texts.push(text);
             // Each new crate can name more crates, and its macros can name those of its users.
             while texts.len() == self.inlined.len() && self.follow_names() {}
         }
-        self.inlined.iter().zip(&mut crates).for_each(|(&index, krate)| self.connect(index, krate));
+        self.inlined.iter().zip(&mut crates).for_each(|(&id, krate)| self.connect(id, krate));
         Ok((crates, texts))
     }
 
     /// The crates of the last attempt, the binary first.
     pub fn inlined(&self) -> impl Iterator<Item = &Crate> + Clone {
-        self.inlined.iter().map(|&index| &self.all[index])
+        self.inlined.iter().map(|&id| &self.all[id])
     }
 
     /// The crates from the binary down to crate `id`, each of which brought in the next.
@@ -108,8 +118,10 @@ impl<'a> Gatherer<'a> {
     }
 
     fn inlines(&self, user: usize, name: &str, used: usize) -> bool {
-        let (mentions, krate) = (&self.mentions[&user], &self.all[used]);
-        let (below, guesses) = (self.with_dependencies(used), self.choices.may_guess);
+        let mentions = &self.mentions[&user];
+        let krate = &self.all[used];
+        let below = self.with_dependencies(used);
+        let guesses = self.choices.may_guess;
         let is_likely = || krate.is_own() || !self.all[user].is_own() || survey::is_small(krate);
         let has_hook = || survey::has_hook(&Vec::from_iter(below.iter().map(|&it| &self.all[it])));
         // Outside, it would get a second copy of such a crate, and their types would not match.
@@ -124,7 +136,7 @@ impl<'a> Gatherer<'a> {
     /// The dependencies of `user` that its code may name, each with that name.
     fn named_by(&self, user: usize) -> Vec<(String, usize)> {
         let below = self.with_dependencies(user);
-        let libraries = Vec::from_iter(below.iter().filter_map(|index| self.mentions.get(index)));
+        let libraries = Vec::from_iter(below.iter().filter_map(|id| self.mentions.get(id)));
         let externs = self.all[user].externs.clone().into_iter();
         externs.filter(|(name, _)| self.mentions[&user].may_name(name, &libraries)).collect()
     }
@@ -136,23 +148,22 @@ impl<'a> Gatherer<'a> {
             return self.listed(&self.all[used]).cloned();
         }
         // The judge's `num` has the judge's `num-bigint` inside, whose types differ from a copy's.
-        let is_copied = |index: &usize| {
-            self.inlined.contains(index) && self.listed(&self.all[*index]).is_some()
-        };
+        let is_copied =
+            |id: &usize| self.inlined.contains(id) && self.listed(&self.all[*id]).is_some();
         let copy = offer::meeting(&self.all[user], name, &self.all[used], judge)?;
         (!self.with_dependencies(used).iter().any(is_copied)).then_some(copy)
     }
 
-    pub fn with_dependencies(&self, index: usize) -> BTreeSet<usize> {
-        offer::reachable(vec![index], |user| self.all[user].externs.values().copied().collect())
+    pub fn with_dependencies(&self, id: usize) -> BTreeSet<usize> {
+        offer::reachable(vec![id], |user| self.all[user].externs.values().copied().collect())
     }
 
-    /// Leaves `krate` with only the dependencies that it names, numbered as in the bundle.
+    /// Leaves `krate` with only the dependencies that it names, and turns their ids into indices.
     fn connect(&self, user: usize, krate: &mut Crate) {
         krate.externs.clear();
         for (name, used) in self.named_by(user) {
-            if let Some(position) = self.inlined.iter().position(|&index| index == used) {
-                krate.externs.insert(name, position);
+            if let Some(index) = self.inlined.iter().position(|&id| id == used) {
+                krate.externs.insert(name, index);
             } else {
                 let outside = || offer::outside(&self.all[used]);
                 let copy = self.judges_copy(user, &name, used).unwrap_or_else(outside);

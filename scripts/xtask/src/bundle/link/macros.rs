@@ -57,10 +57,10 @@ pub fn export(tokens: &[Token], text: &Text, root: &str, edits: &mut Edits) {
             import = format!("{import}_ as {import}");
         }
         let mut end = rest.first().filter(|next| next.is(";")).unwrap_or(rules).range.end;
-        // To Rust 1.70, the import would be ambiguous with the macro of `std`.
-        let alone = if name.is_among(STD_MACROS) { "#[no_implicit_prelude] " } else { "" };
+        // With a prelude, the import could also bring a macro of `std`, or a crate of the judge's.
+        let attributes = "#[no_implicit_prelude] #[allow(non_snake_case)]";
         let module = format!("pub(crate) mod {holder} {{ pub(crate) use {import}; }}");
-        edits.insert(end, format!("\n{cfgs}{alone}#[allow(non_snake_case)] {module}"));
+        edits.insert(end, format!("\n{cfgs}{attributes} {module}"));
         for Place { rest, .. } in modules {
             end = rest[2].range.end;
             edits.insert(end, format!("\n{cfgs}pub(crate) use self::{}::{holder};", rest[1].text));

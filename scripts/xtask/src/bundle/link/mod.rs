@@ -12,7 +12,6 @@
 //! A glob ranks below every local item, import and type parameter, as a dependency's name does
 //! under Cargo. It ties with other globs, which is an error that [`repair_clashes`] repairs.
 
-mod capture;
 mod clashes;
 mod macros;
 mod names;
@@ -20,48 +19,59 @@ mod order;
 mod paths;
 mod scope;
 
-use super::{fill_in::Callers, program::Crate};
+use super::{fill_in::Callers, program::Crate, program::Program};
 use crate::source::tokens::{self, attribute, extent, starts_with, Kind, Place, Token};
 use crate::source::{comments::alone, Edits, Text};
 use anyhow::{Context, Result};
 pub use clashes::{check, flags, repair_clashes};
 use itertools::Itertools;
 pub use macros::EXPORT;
-pub use names::{Names, DEPS};
+pub use names::Names;
 pub use order::put_binary_first;
+pub use paths::Doubt;
 use std::cmp::Reverse;
 
 /// Attributes that mean nothing on a module, or something else.
 const ROOT_ONLY: &str = "cfg crate_name crate_type doc macro_use no_std type_length_limit";
 
-pub fn link(texts: &[Text], crates: &[Crate], callers: &Callers) -> Result<(Text, Names)> {
+pub struct Linked {
+    pub whole: Text,
+    pub names: Names,
+    pub doubts: Vec<Doubt>,
+}
+
+pub fn link(texts: &[Text], program: &Program, callers: &Callers) -> Result<Linked> {
+    let crates = program.crates;
     let trees = texts.iter().map(tokens::parse).collect::<Result<Vec<_>>>()?;
     let all_places = Vec::from_iter(trees.iter().map(|tree| tokens::places(tree)));
-    let names = Names::new(crates, &all_places);
-    let (mut edited, mut recursion_limit) = (Vec::new(), None);
+    let names = Names::new(program, &all_places);
+    let mut edited = Vec::new();
+    let mut doubts = Vec::new();
+    let mut recursion_limit = None;
     for (index, (text, tokens)) in texts.iter().zip(&trees).enumerate() {
         let mut edits = Edits::default();
         recursion_limit = recursion_limit.max(root_attributes(text, tokens, &mut edits));
         if index > 0 {
             macros::export(tokens, text, &names.root(index), &mut edits);
         }
-        let paths = paths::Paths { index, text, names: &names, callers, all_places: &all_places };
-        capture::refuse(index, &all_places, text, &names)
-            .and_then(|()| paths.relocate(&all_places[index], &mut edits))
-            .with_context(|| crates[index].culprit())?;
+        let paths = paths::Paths { index, text, names: &names, callers };
+        let places = &all_places[index];
+        paths.relocate(places, &mut edits).with_context(|| crates[index].culprit())?;
+        doubts.extend(paths.doubts(places));
         edited.push(text.edited(edits));
     }
 
-    let (program, mut edits) = (&edited[0], Edits::default());
+    let binary = &edited[0];
+    let mut edits = Edits::default();
     if let Some(limit) = recursion_limit {
         edits.insert(0, format!("#![recursion_limit = \"{limit}\"]\n"));
     }
     if names.has_wrapper {
         // They come first, where no macro of the binary is in scope, until `order` has looked.
-        let start = end_of_inner_attributes(&tokens::parse(program)?);
+        let start = end_of_inner_attributes(&tokens::parse(binary)?);
         edits.splice(start..start, libraries(&edited, crates, &names));
     }
-    Ok((program.edited(edits), names))
+    Ok(Linked { whole: binary.edited(edits), names, doubts })
 }
 
 /// The module that holds all libraries, the user's own first.

@@ -1,11 +1,9 @@
 //! What the new modules are called, and what each crate's glob brings into scope.
 
 use super::scope::{renamed_supplies, Scope, Sources};
-use crate::{bundle::program::Crate, source::tokens::Place};
-use std::collections::BTreeSet;
+use crate::bundle::program::{free_name, Program, DEPS};
+use crate::source::tokens::Place;
 
-/// Ends the name of the module whose glob a crate imports.
-pub const DEPS: &str = "_deps";
 /// Starts each import of a macro in a crate's glob module, and no other item there.
 pub const MACRO_IMPORT: &str = "pub(crate) use ";
 
@@ -21,15 +19,12 @@ pub struct Names {
 }
 
 impl Names {
-    pub fn new(crates: &[Crate], places: &[Vec<Place>]) -> Self {
+    pub fn new(program @ Program { crates, .. }: &Program, places: &[Vec<Place>]) -> Self {
         // The only new name at the root must differ from every name in the program.
         let words = places.iter().flatten().map(|place| place.text);
         let words = words.filter(|word| word.starts_with("crates"));
-        let wrapper = unique("crates", &mut words.map(str::to_owned).collect());
-        let mut taken = BTreeSet::from(["alloc".to_owned()]);
-        let libraries = crates[1..].iter().map(|krate| krate.target.name.replace('-', "_"));
-        let modules = ["main".to_owned()].into_iter().chain(libraries);
-        let modules = Vec::from_iter(modules.map(|name| unique(&name, &mut taken)));
+        let wrapper = free_name("crates", &mut words.map(str::to_owned).collect());
+        let modules = program.module_names();
         let has_wrapper = crates.len() > 1 || renamed_supplies(&crates[0]).next().is_some();
         let sources = Sources { crates, modules: &modules, places };
         let scopes = (0..crates.len()).map(|index| Scope::new(index, sources)).collect();
@@ -69,13 +64,4 @@ impl Names {
     pub fn is_macro(&self, index: usize, name: &str) -> bool {
         self.scopes[index].macros.iter().any(|known| known.name == name)
     }
-}
-
-fn unique(wanted: &str, taken: &mut BTreeSet<String>) -> String {
-    let is_allowed = |it: &str| syn::parse_str::<syn::Ident>(it).is_ok() && !it.ends_with(DEPS);
-    let mut name = wanted.to_owned();
-    while !is_allowed(&name) || !taken.insert(name.clone()) {
-        name.push('_');
-    }
-    name
 }

@@ -3,17 +3,29 @@
 
 use super::names::Names;
 use crate::source::tokens::{self, extent, starts_with, Place, Token};
-use crate::source::{Edits, Text};
+use crate::source::{Edits, Origin, Text};
 use crate::{bundle::fill_in::Callers, source::cfg::split};
 use anyhow::{ensure, Result};
+
+/// Code that may mean something else in one file and still compile. `confirm` finds out if it does.
+pub struct Doubt {
+    pub origin: Origin,
+    /// With its remedy.
+    pub reason: &'static str,
+}
+
+const WIDENED: &str =
+    "several crates invoke this macro, so each of them would see its `pub(crate)` \
+                       item; rename that item, or make it `pub`";
+const OUTRANKED: &str =
+    "this import would put the names of the dependencies above your own; import \
+                         what you need by name, or move the import out of the function";
 
 pub struct Paths<'a> {
     pub index: usize,
     pub text: &'a Text,
     pub names: &'a Names,
     pub callers: &'a Callers,
-    /// The places of every crate.
-    pub all_places: &'a [Vec<Place<'a>>],
 }
 
 impl Paths<'_> {
@@ -25,16 +37,18 @@ impl Paths<'_> {
             let overrides = names.scopes[user].overrides.iter().map(|name| import(name));
             names.deps_module(user).map(|_| import("*") + &overrides.collect::<String>())
         };
-        let is_crate = |scope: &[Token]| matches!(scope, [only] if only.is("crate"));
         let is_exported_by_root =
             |it: &Place| it.is_directly_in(places[0].rest) && it.follows("pub use");
         // The `(crate)` of the last `pub(crate)`.
         let mut visibility = 0..0;
         for place in places.iter().filter(|place| place.argument_of != Some("stringify")) {
             match place.rest {
-                [keyword, scope, ..] if keyword.is("pub") && is_crate(&scope.inner) => {
+                [_, scope, ..] if is_pub_crate(place) => {
                     visibility = scope.range.clone();
-                    self.restrict(place, edits)?;
+                    // Other crates must not see it. With several callers that is a doubt instead.
+                    if let Ok(Some(root)) = self.callers_root(place) {
+                        edits.replace(scope.range.clone(), format!("(in {root})"));
+                    }
                 }
                 _ if visibility.contains(&place.range.start) => {}
                 [keyword, ..] if keyword.is("crate") && !place.follows("extern") => {
@@ -72,27 +86,24 @@ impl Paths<'_> {
         Ok(())
     }
 
-    /// Keeps a `pub(crate)` from becoming more visible, since other crates might see new methods.
-    /// If several crates invoke its macro it has to, which is safe unless it can hide a namesake.
-    fn restrict(&self, keyword: &Place, edits: &mut Edits) -> Result<()> {
-        if self.callers.of(self.index, keyword).len() == 1 {
-            if let Some(root) = self.callers_root(keyword)? {
-                edits.replace(keyword.rest[1].range.clone(), format!("(in {root})"));
-            }
-            return Ok(());
-        }
-        let mut heading =
-            tokens::level(keyword.rest).take_while(|it| !it.is_block() && !it.is(";"));
-        let Some(method) = heading.find(is_method) else { return Ok(()) };
-        let methods = self.all_places.iter().flatten().filter(|it| is_method(it));
-        ensure!(
-            methods.filter(|it| it.is(method.text)).count() == 1,
-            "{}: several crates invoke this macro, so its `pub(crate)` method `{}` could hide \
-             another of that name; rename it, or make it `pub`",
-            self.text.origin(keyword.range.start),
-            method.text
-        );
-        Ok(())
+    pub fn doubts(&self, places: &[Place]) -> Vec<Doubt> {
+        let modules =
+            places.iter().filter(|it| it.starts("mod _ _")).map(|it| &it.rest[2].inner[..]);
+        let bodies = Vec::from_iter(modules.chain(places.first().map(|root| root.rest)));
+        // Such a glob brings the outer module's glob of dependencies along, into an inner scope.
+        let may_outrank = |import: &Place| {
+            let block = [import.before, import.rest].into_iter().flat_map(tokens::places);
+            let mut paths = block.filter(|it| it.starts("_ ::") && !it.follows("::"));
+            !bodies.iter().any(|body| import.is_directly_in(body))
+                && paths.any(|it| self.names.is_crate(self.index, it.text))
+        };
+        let doubt = |place: &Place| {
+            let is_widened = is_pub_crate(place) && self.callers.of(self.index, place).len() > 1;
+            let is_outranked = is_outer_glob(place) && may_outrank(place);
+            let reason = is_widened.then_some(WIDENED).or(is_outranked.then_some(OUTRANKED))?;
+            Some(Doubt { origin: self.text.origin(place.range.start), reason })
+        };
+        places.iter().filter_map(doubt).collect()
     }
 
     /// Gives each path in `use ::{a, b}` a start of its own, because only some are dependencies.
@@ -158,10 +169,16 @@ impl Paths<'_> {
     }
 }
 
-/// Whether this is the name of a function that takes `self`.
-fn is_method(name: &Place) -> bool {
-    let parameters = || name.rest.iter().find(|token| token.is_group());
-    name.follows("fn") && parameters().is_some_and(|list| list.inner.iter().any(|it| it.is("self")))
+fn is_pub_crate(place: &Place) -> bool {
+    place.is("pub")
+        && place.starts("pub _")
+        && matches!(&place.rest[1].inner[..], [only] if only.is("crate"))
+}
+
+/// Like `use super::*`.
+fn is_outer_glob(place: &Place) -> bool {
+    let is_outer = place.starts("use _") && place.rest[1].is_among("crate self super");
+    is_outer && place.rest.iter().take_while(|it| !it.is(";")).any(|it| it.text.contains('*'))
 }
 
 /// Whether the `::` at `place` starts a path, rather than continues one.

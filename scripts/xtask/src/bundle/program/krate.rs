@@ -16,7 +16,7 @@ pub struct Crate {
     /// The conditions and the environment variables that its build script sets.
     pub script_cfgs: Vec<Cfg>,
     pub script_variables: Vec<String>,
-    /// The index of each crate that it uses, by the name it uses.
+    /// The index of each crate that it uses, by the name it uses. Inside `gather`, it is the id.
     pub externs: BTreeMap<String, usize>,
     /// The crates that it uses and Cargo builds, by the name it uses, and the features it wants.
     pub supplied: BTreeMap<String, SuppliedCrate>,

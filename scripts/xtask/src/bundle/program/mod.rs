@@ -11,6 +11,9 @@ pub use krate::{Crate, Culprit};
 pub use setback::Setback;
 use std::collections::{BTreeMap, BTreeSet};
 
+/// Ends the name of the module whose glob a crate imports. See `link`.
+pub const DEPS: &str = "_deps";
+
 #[derive(Clone)]
 pub struct Program<'a> {
     pub problem: &'a Problem<'a>,
@@ -33,9 +36,24 @@ pub enum Purpose {
     SaveUnpruned,
 }
 
-impl Program<'_> {
+impl<'a> Program<'a> {
+    pub fn new(
+        problem: &'a Problem,
+        crates: &'a [Crate],
+        rustc: Rustc,
+        purpose: Purpose,
+    ) -> Result<Self, Setback> {
+        let supplied = Vec::new();
+        let waiting = BTreeMap::new();
+        let mut program =
+            Self { problem, crates, supplied, waiting, rustc, judges_rustc: None, purpose };
+        program.build_other_crates()?;
+        program.find_the_judges_rustc()?;
+        Ok(program)
+    }
+
     /// Has Cargo build the crates that are not inlined, with all the features that are asked for.
-    pub fn build_other_crates(&mut self) -> Result<(), Setback> {
+    fn build_other_crates(&mut self) -> Result<(), Setback> {
         let mut all: BTreeMap<String, SuppliedCrate> = BTreeMap::new();
         for copy in self.crates.iter().flat_map(|krate| krate.supplied.values()) {
             let features = &mut all.entry(copy.library()).or_insert(copy.clone()).features;
@@ -49,7 +67,7 @@ impl Program<'_> {
             .map_err(|_| Setback::Needs(self.waiting.values().copied().collect()))
     }
 
-    pub fn find_the_judges_rustc(&mut self) -> anyhow::Result<()> {
+    fn find_the_judges_rustc(&mut self) -> anyhow::Result<()> {
         let Rustc { toolchain, judge, edition, target, .. } = &self.rustc;
         let Some(toolchain) = toolchain.of_the_judge(judge) else { return Ok(()) };
         // It is of no use if it lacks the standard library that the bundle is made for.
@@ -73,6 +91,14 @@ impl Program<'_> {
         needed.is_empty().then_some(()).ok_or(Setback::Needs(needed))
     }
 
+    /// The name of each crate's module in the bundle.
+    pub fn module_names(&self) -> Vec<String> {
+        let mut taken = BTreeSet::from(["alloc".to_owned()]);
+        let libraries = self.crates[1..].iter().map(|krate| krate.target.name.replace('-', "_"));
+        let wanted = ["main".to_owned()].into_iter().chain(libraries);
+        wanted.map(|name| free_name(&name, &mut taken)).collect()
+    }
+
     /// Whether `krate` is written in an older edition than the bundle's.
     pub fn is_moved(&self, krate: &Crate) -> bool {
         krate.target.edition < self.rustc.edition
@@ -81,4 +107,14 @@ impl Program<'_> {
     pub fn in_edition(&self, edition: Edition) -> Self {
         Self { rustc: self.rustc.in_edition(edition), ..self.clone() }
     }
+}
+
+/// A name for a module: `wanted`, with as many `_` after it as it needs. It is then `taken` too.
+pub fn free_name(wanted: &str, taken: &mut BTreeSet<String>) -> String {
+    let is_allowed = |it: &str| syn::parse_str::<syn::Ident>(it).is_ok() && !it.ends_with(DEPS);
+    let mut name = wanted.to_owned();
+    while !is_allowed(&name) || !taken.insert(name.clone()) {
+        name.push('_');
+    }
+    name
 }

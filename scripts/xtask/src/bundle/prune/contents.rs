@@ -3,7 +3,7 @@
 use super::impls::{headers, Header};
 use super::outline::{node_at, Kind, Node};
 use super::references::Reference;
-use crate::bundle::link::DEPS;
+use crate::bundle::program::DEPS;
 use crate::source::tokens::{attribute, invocation, is_among, places, Kind as TokenKind, Place};
 use itertools::chain;
 use std::collections::{BTreeSet, HashSet};

@@ -1,0 +1,93 @@
+//! Tells when each loud drop of a function happens, in a form that is the same in every edition.
+//!
+//! A function is reduced to its *events*: its loud drops, and the lines that could notice them. An
+//! event's *depth* is the length of the shortest way to it. A drop is then described by the events
+//! that can come directly before it. That needs no names, so it does not matter which function an
+//! edition calls for a panic, or how the compiler numbers its blocks.
+//!
+//! ```text
+//! { Out::new().put() } + size()      2021:  new (1), put (2), size (3), drop after depth 3
+//!                                    2024:  new (1), put (2), drop after depth 2, size
+//! ```
+
+use super::loud::Loudness;
+use crate::rustc::code::{Definition, Flow, Line};
+use itertools::Itertools;
+use std::collections::{HashMap, HashSet, VecDeque};
+
+/// One way in which a function comes to a loud drop.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Moment {
+    /// Which of the function's loud variables is dropped. They count in the order of the source.
+    variable: usize,
+    after: Event,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Event {
+    DropOf { variable: usize },
+    Other { depth: usize },
+}
+
+/// All moments of `function` in a fixed order, each with the line of its drop.
+pub fn moments<'a>(function: &'a Definition, loudness: &Loudness) -> Vec<(Moment, &'a Line)> {
+    if !function.symbols().any(|symbol| loudness.loud_type(symbol).is_some()) {
+        return Vec::new();
+    }
+    let lines = &function.lines;
+    let flow = Flow::new(lines);
+    let is_drop = |at: usize| at > 0 && loudness.dropped_by(&lines[at]).is_some();
+    let steps = steps(&flow, |at| is_drop(at) || loudness.may_notice(&lines[at], &flow));
+
+    let drops = steps.iter().map(|step| step.to).filter(|&at| is_drop(at));
+    let variables = drops.map(|at| flow.variable_of(&lines[at])).sorted().dedup().collect_vec();
+    let variable_at =
+        |at: usize| variables.partition_point(|it| *it < flow.variable_of(&lines[at]));
+    let moment_of = |step: &Step| {
+        let after = match is_drop(step.from) {
+            true => Event::DropOf { variable: variable_at(step.from) },
+            false => Event::Other { depth: step.depth },
+        };
+        Moment { variable: variable_at(step.to), after }
+    };
+    // The compiler may copy the drops for each way out of a block, but it never copies a call.
+    let call_before = |step: &Step| {
+        (!is_drop(step.from) && !flow.touches_memory(&lines[step.from])).then_some(step.from)
+    };
+    let to_drops = steps.iter().filter(|step| is_drop(step.to));
+    let different = to_drops.unique_by(|step| (moment_of(step), call_before(step)));
+    different.map(|step| (moment_of(step), &lines[step.to])).sorted_by_key(|it| it.0).collect()
+}
+
+/// The event in line `to` can come directly after the one in line `from`, which has this `depth`.
+struct Step {
+    from: usize,
+    depth: usize,
+    to: usize,
+}
+
+/// A breadth-first search from the function's heading, from each event to the next ones.
+fn steps(flow: &Flow, is_event: impl Fn(usize) -> bool) -> Vec<Step> {
+    let mut steps = Vec::new();
+    let mut depths = HashMap::from([(0, 0)]);
+    let mut events = VecDeque::from([0]);
+    while let Some(from) = events.pop_front() {
+        let depth = depths[&from];
+        let mut seen = HashSet::new();
+        let mut waiting = flow.after(from);
+        while let Some(to) = waiting.pop() {
+            if !seen.insert(to) {
+                continue;
+            } else if !is_event(to) {
+                waiting.extend(flow.after(to));
+                continue;
+            }
+            steps.push(Step { from, depth, to });
+            depths.entry(to).or_insert_with(|| {
+                events.push_back(to);
+                depth + 1
+            });
+        }
+    }
+    steps
+}
