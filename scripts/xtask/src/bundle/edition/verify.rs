@@ -83,16 +83,16 @@ fn functions(code: &Code) -> Vec<(&str, &Definition)> {
 }
 
 /// The facts about one function that are compared, and the line of each.
-struct Summary<'a, Fact> {
+struct Summary<'a, T> {
     name: &'a str,
-    facts: Vec<Fact>,
+    facts: Vec<T>,
     lines: Vec<&'a Line>,
 }
 
-fn summaries<'a, Fact: Clone + Eq + Hash>(
+fn summaries<'a, T: Clone + Eq + Hash>(
     functions: &[(&str, &'a Definition)],
-    facts_of: impl Fn(&'a Definition) -> Vec<(Fact, &'a Line)>,
-) -> Vec<Summary<'a, Fact>> {
+    facts_of: impl Fn(&'a Definition) -> Vec<(T, &'a Line)>,
+) -> Vec<Summary<'a, T>> {
     let mut seen = HashSet::new();
     let summaries = functions.iter().filter_map(|&(symbol, function)| {
         let (facts, lines): (Vec<_>, _) = facts_of(function).into_iter().unzip();
@@ -105,10 +105,7 @@ fn summaries<'a, Fact: Clone + Eq + Hash>(
 
 /// The lines of each `new` summary that has no twin among the `old`. The closures of one function
 /// share a name, so the twins are counted.
-fn changed_lines<'a, Fact: Eq + Hash>(
-    old: &[Summary<Fact>],
-    new: &[Summary<'a, Fact>],
-) -> Vec<&'a Line> {
+fn changed_lines<'a, T: Eq + Hash>(old: &[Summary<T>], new: &[Summary<'a, T>]) -> Vec<&'a Line> {
     let before: HashMap<_, usize> = old.iter().map(|it| (it.name, &it.facts)).counts();
     let after: HashMap<_, usize> = new.iter().map(|it| (it.name, &it.facts)).counts();
     let changed = new
@@ -116,7 +113,7 @@ fn changed_lines<'a, Fact: Eq + Hash>(
         .filter(|it| after.get(&(it.name, &it.facts)) > before.get(&(it.name, &it.facts)));
     let lines = changed.flat_map(|new| {
         let is_known =
-            |fact: &Fact| old.iter().any(|it| it.name == new.name && it.facts.contains(fact));
+            |fact: &T| old.iter().any(|it| it.name == new.name && it.facts.contains(fact));
         // The line that has really changed comes first.
         new.facts.iter().zip(&new.lines).sorted_by_key(|(fact, _)| is_known(fact))
     });

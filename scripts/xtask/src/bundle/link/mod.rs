@@ -25,7 +25,7 @@ use crate::source::{comments::alone, Edits, Text};
 use anyhow::{Context, Result};
 pub use clashes::{check, flags, repair_clashes};
 use itertools::Itertools;
-pub use macros::EXPORT;
+pub use macros::{EXPORT, STD_MACROS};
 pub use names::Names;
 pub use order::put_binary_first;
 pub use paths::Doubt;

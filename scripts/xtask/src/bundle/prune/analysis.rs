@@ -8,6 +8,8 @@ use std::collections::HashSet;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Fact<'a> {
     Needed(usize),
+    /// This trait is used as `dyn`, or is a supertrait of one that is.
+    Object(usize),
     /// Code that the compiler did not see may lead to this node.
     Reached(usize),
     /// Needed code has this word.

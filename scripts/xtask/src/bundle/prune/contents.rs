@@ -1,12 +1,13 @@
 //! What the text of each node holds, apart from the text of its children.
 
-use super::impls::{headers, Header};
+use super::headers::{headers, Header};
 use super::outline::{node_at, Kind, Node};
 use super::references::Reference;
-use crate::bundle::program::DEPS;
+use crate::bundle::{link::STD_MACROS, program::DEPS};
 use crate::source::tokens::{attribute, invocation, is_among, places, Kind as TokenKind, Place};
 use itertools::chain;
 use std::collections::{BTreeSet, HashSet};
+use std::ops::Range;
 
 /// Attributes by which code has an effect without being named.
 const AT_A_DISTANCE: &str = "export_name global_allocator link no_mangle panic_handler used";
@@ -44,8 +45,10 @@ pub struct Content<'a> {
     declared: Vec<&'a str>,
     /// The names of the macros that it defines from inside another macro.
     made_macros: Vec<&'a str>,
-    /// The words that it gives to a macro.
-    pub arguments: Vec<&'a str>,
+    /// The words that it gives to a macro which is not of `std`.
+    pub arguments: Vec<Argument<'a>>,
+    /// Where the path of the trait stands in each `dyn Trait`.
+    pub object_traits: Vec<Range<usize>>,
     /// It has an attribute by which it takes effect without being named.
     pub acts_unnamed: bool,
     /// It has an import that other modules may use.
@@ -54,6 +57,11 @@ pub struct Content<'a> {
     pub imported: Vec<&'a str>,
     pub has_glob: bool,
     pub calls_a_macro: bool,
+}
+
+pub struct Argument<'a> {
+    pub word: &'a str,
+    macro_name: &'a str,
 }
 
 pub struct Contents<'a> {
@@ -126,10 +134,26 @@ impl<'a> Contents<'a> {
         *calls_a_macro && macros.is_empty() && !words.contains("thread_local")
     }
 
-    /// A name that is a variable may be any argument.
+    /// Whether some of its code, or of its macros' code, was not compiled here.
+    pub fn hides_code(&self, id: usize) -> bool {
+        self.nodes[id].hides_code || self.of(id).macros.iter().any(|&it| self.nodes[it].hides_code)
+    }
+
+    /// A name that is a variable may be any argument of a macro that declares such a name, or that
+    /// hands its arguments on to another.
     fn with_arguments(&self, mut names: Vec<&'a str>, id: usize) -> Vec<&'a str> {
         if names.contains(&VARIABLE) {
-            names.extend(self.with_macros(id).flat_map(|text| &text.arguments));
+            let only_uses_them = |name: &str| {
+                let mut known = self.all[id]
+                    .macros
+                    .iter()
+                    .filter(|&&it| self.nodes[it].name == name)
+                    .peekable();
+                known.peek().is_some()
+                    && !known.any(|&it| self.all[it].may_declare_an_argument(name))
+            };
+            let arguments = self.with_macros(id).flat_map(|text| &text.arguments);
+            names.extend(arguments.filter(|it| !only_uses_them(it.macro_name)).map(|it| it.word));
         }
         names.sort_unstable();
         names.dedup();
@@ -139,6 +163,12 @@ impl<'a> Contents<'a> {
 }
 
 impl<'a> Content<'a> {
+    /// For the text of the macro `own_name`.
+    fn may_declare_an_argument(&self, own_name: &str) -> bool {
+        chain(&self.declared, &self.made_macros).any(|&name| name == VARIABLE)
+            || self.arguments.iter().any(|it| it.macro_name != own_name)
+    }
+
     fn add(&mut self, place: &Place<'a>) {
         if let Some(attribute) = attribute(place.rest) {
             let mut words = attribute.content.iter().flat_map(|it| chain([it], &it.inner));
@@ -169,7 +199,12 @@ impl<'a> Content<'a> {
         {
             self.loose_members.insert(name);
         }
-        self.arguments.extend(place.argument_of.and(Some(name)));
+        let macro_name = place.argument_of.filter(|it| !is_among(it, STD_MACROS));
+        self.arguments.extend(macro_name.map(|macro_name| Argument { word: name, macro_name }));
+        if place.is("dyn") {
+            let path = place.rest[1..].iter().take_while(|it| it.is_name() || it.is("::"));
+            self.object_traits.extend(path.last().map(|last| place.range.end..last.range.end));
+        }
         self.calls_a_macro |= invocation(place.rest).is_some();
         if place.is("use") {
             self.add_import(place);

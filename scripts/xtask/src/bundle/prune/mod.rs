@@ -8,9 +8,10 @@
 mod analysis;
 mod calls;
 mod contents;
-mod impls;
+mod headers;
 mod needs;
 mod outline;
+mod owners;
 mod references;
 mod rules;
 mod survivors;
@@ -41,7 +42,8 @@ pub fn prune(whole: &Text, program: &Program, suspects: &mut Suspects) -> Result
         return Ok(None);
     }
     let flags = forcing(["deprecated", "unused_imports"]);
-    let (mut attempt, mut compiled) = (whole.clone(), None);
+    let mut attempt = whole.clone();
+    let mut compiled = None;
     for round in 0..MAX_ROUNDS {
         let tokens = tokens::parse(&attempt)?;
         let places = tokens::places(&tokens);

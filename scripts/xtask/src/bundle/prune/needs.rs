@@ -13,13 +13,17 @@ pub struct Needs {
 }
 
 pub fn needs(contents: &Contents, suspects: &Suspects) -> Needs {
-    let (mut analysis, ids) = (Analysis::new(contents), 0..contents.nodes.len());
+    let mut analysis = Analysis::new(contents);
+    let ids = 0..contents.nodes.len();
     analysis.keep_if([], 0);
     for id in ids.clone().skip(1) {
         analysis.add_rules(id);
         let is_call = contents.nodes[id].kind == Kind::Call;
         if suspects.keeps_all_impls && (is_call || analysis.writes_an_impl(id)) {
             analysis.keep_if([], id);
+        }
+        if suspects.keeps_all_impls {
+            analysis.rules.add([Fact::Needed(id)], Fact::Object(id));
         }
     }
     analysis.add_unseen_code(&suspects.words);
@@ -39,6 +43,7 @@ impl Analysis<'_> {
             self.keep_if([id], reference.to);
         }
         self.add_words(id);
+        self.add_trait_objects(id);
         let is_main = node.name == "main" && module_of(contents.nodes, id) == 0;
         if is_main || node.kind != Kind::Macro && contents.with_macros(id).any(|it| it.acts_unnamed)
         {
@@ -53,6 +58,25 @@ impl Analysis<'_> {
                 self.keep_traits_whole(id);
             }
             _ => self.keep_traits_whole(id),
+        }
+    }
+
+    /// A call through `dyn` takes a method by its place in a table. So no method of that trait may
+    /// go, even if the program never makes such an object.
+    fn add_trait_objects(&mut self, id: usize) {
+        let contents = self.contents;
+        let node = &contents.nodes[id];
+        let paths = Vec::from_iter(contents.with_macros(id).flat_map(|text| &text.object_traits));
+        for reference in &contents.of(id).references {
+            if paths.iter().any(|path| path.contains(&reference.at)) {
+                self.rules.add([Fact::Needed(id)], Fact::Object(reference.to));
+            }
+            if node.kind == Kind::Type {
+                self.rules.add([Fact::Object(id)], Fact::Object(reference.to));
+            }
+        }
+        if contents.nodes[node.parent].kind == Kind::Type {
+            self.rules.add([Fact::Object(node.parent)], Fact::Needed(id));
         }
     }
 

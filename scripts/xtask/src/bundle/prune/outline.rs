@@ -2,7 +2,7 @@
 
 use crate::bundle::program::Program;
 use crate::source::cfg::{conditions, is_forwarded, names_a_system, Cfgs};
-use crate::source::tokens::Place;
+use crate::source::tokens::{Place, Token};
 use crate::source::Text;
 use proc_macro2::Span;
 use std::ops::Range;
@@ -58,21 +58,10 @@ pub struct Node {
 
 /// `None` if the program does not parse.
 pub fn outline(text: &Text, places: &[Place], program: &Program) -> Option<Vec<Node>> {
-    let Program { crates, rustc, .. } = program;
     // Bodies have no nodes, and would take most of the time of parsing.
     let file: syn::File = syn::parse_str(&text.blanked(places.iter().filter_map(body))).ok()?;
-    let cfgs = Cfgs { active: &rustc.cfgs, leaves_system: false };
-    let hides = |place: &&Place| {
-        let is_plain = place.is("cfg") && !place.is_in_macro();
-        let is_own = || crates[text.crate_at(place.range.start)].is_own();
-        // A download is made for the judge's system alone, unless another system stands in for it.
-        let is_open = |it: &[_]| {
-            names_a_system(it) && (is_own() || rustc.stands_in()) || is_forwarded(it) && is_own()
-        };
-        let hides = |it: &[_]| is_open(it) && !(is_plain && cfgs.holds(it) == Some(true));
-        !place.starts("cfg !") && conditions(place).into_iter().any(hides)
-    };
-    let hidden = places.iter().filter(hides).map(|place| place.range.start).collect();
+    let hiding = places.iter().filter(|place| may_hide_code(place, text, program));
+    let hidden = hiding.map(|place| place.range.start).collect();
     let root = Node { range: 0..text.len(), ..Node::default() };
     let mut outline = Outline { nodes: vec![root], hidden };
     file.items.iter().for_each(|item| outline.add_item(0, item));
@@ -85,6 +74,24 @@ pub fn outline(text: &Text, places: &[Place], program: &Program) -> Option<Vec<N
         outline.nodes[id].names_outside = true;
     }
     Some(outline.nodes)
+}
+
+/// Whether a `cfg` starts here that may be off on this machine, and on at the judge.
+fn may_hide_code(place: &Place, text: &Text, Program { crates, rustc, .. }: &Program) -> bool {
+    let may_differ_at_the_judge = |condition: &[Token]| {
+        let is_own = crates[text.crate_at(place.range.start)].is_own();
+        // A download is made for the judge's system alone, unless another system stands in for it.
+        names_a_system(condition) && (is_own || rustc.stands_in())
+            || is_forwarded(condition) && is_own
+    };
+    let is_on_here = |condition: &[Token]| {
+        let cfgs = Cfgs { active: &rustc.cfgs, leaves_system: false };
+        place.is("cfg") && !place.is_in_macro() && cfgs.holds(condition) == Some(true)
+    };
+    // Both sides of a `cfg!` are compiled.
+    conditions(place)
+        .into_iter()
+        .any(|it| !place.starts("cfg !") && may_differ_at_the_judge(it) && !is_on_here(it))
 }
 
 /// What is inside the body of a function that starts here.

@@ -1,4 +1,8 @@
 //! Decides what stays: the needed items, the imports in use, and the modules on their paths.
+//!
+//! This is a second pass, after `needs`. The compiler reports a use of the item, and not of the
+//! imports that lead to it. So `needs` settles the items, and the imports then follow them: an
+//! import stays if it is in use and its item stays. It can then keep modules, but never an item.
 
 use super::contents::Contents;
 use super::outline::{module_of, node_at, Kind, Node};
@@ -16,23 +20,17 @@ pub fn survivors(
     places: &[Place],
     needs: &Needs,
 ) -> Vec<bool> {
-    let (nodes, imports, mut rules) = (contents.nodes, Imports::new(contents, needs), Rules::new());
+    let nodes = contents.nodes;
+    let imports = Imports::new(contents, needs);
+    // Here a fact is the number of a node that stays.
+    let mut rules = Rules::new();
     for (id, node) in nodes.iter().enumerate() {
         rules.add([id], node.parent);
         if needs.is_needed[id] {
             rules.add([], id);
         }
-        if node.kind != Kind::Import || findings.is_unused(node) && !imports.is_in_doubt(id) {
-            continue;
-        }
-        if node.names_outside {
-            // Even unseen code has to write a crate's name to use it.
-            let uses = places.iter().filter(|place| place.is(&node.name));
-            uses.for_each(|place| rules.add([node_at(nodes, place.range.start)], id));
-        } else if imports.has_target(id) {
-            rules.add((!node.is_public).then(|| module_of(nodes, id)), id);
-            let modules = contents.of(id).references.iter().filter(|it| it.names_module);
-            modules.for_each(|module| rules.add([id], module.to));
+        if node.kind == Kind::Import && (!findings.is_unused(node) || imports.is_in_doubt(id)) {
+            imports.add_rules(id, places, &mut rules);
         }
     }
     let staying = rules.solve();
@@ -70,6 +68,22 @@ impl<'a> Imports<'a> {
             around_doubt,
             unmarked,
             makers: calls.flat_map(made_by).into_group_map(),
+        }
+    }
+
+    /// The rules for an import that may be in use.
+    fn add_rules(&self, id: usize, places: &[Place], rules: &mut Rules<usize>) {
+        let nodes = self.contents.nodes;
+        if nodes[id].names_outside {
+            // Even unseen code has to write a crate's name to use it.
+            let uses = places.iter().filter(|place| place.is(&nodes[id].name));
+            uses.for_each(|place| rules.add([node_at(nodes, place.range.start)], id));
+        } else if self.has_target(id) {
+            // A private import is of use only if its module stays.
+            let home = (!nodes[id].is_public).then(|| module_of(nodes, id));
+            rules.add(home, id);
+            let on_its_path = self.contents.of(id).references.iter().filter(|it| it.names_module);
+            on_its_path.for_each(|module| rules.add([id], module.to));
         }
     }
 

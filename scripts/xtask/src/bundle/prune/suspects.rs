@@ -7,7 +7,8 @@ use std::collections::{BTreeSet, HashSet};
 pub struct Suspects {
     /// An item with such a name stays, with all that it may need.
     pub(super) words: HashSet<String>,
-    /// The words were not enough, so every impl of a trait and every macro call stays.
+    /// The words were not enough, so every impl of a trait, every macro call, and every member of
+    /// a needed trait stays.
     pub(super) keeps_all_impls: bool,
 }
 

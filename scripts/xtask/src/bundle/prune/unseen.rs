@@ -1,19 +1,27 @@
 //! The rules for code that the compiler did not see, such as code for another operating system.
 //! Nothing can confirm what it needs, so it keeps all that its words may name.
 //!
+//! Say that this is bundled on Linux, where rustc reports no uses inside the first `id`:
+//!
+//! ```text
+//! #[cfg(windows)] fn id() -> u32 { Handle::new().number() }
+//! #[cfg(unix)]    fn id() -> u32 { 0 }
+//! fn main() { id(); }
+//! ```
+//!
+//! 1. `main` is needed and says `id`, so the first `id` is needed too (`add_unseen_item`).
+//! 2. Its words `Handle`, `new` and `number` are then *unseen* (`add_unseen_words`).
+//! 3. Each item named `Handle` is *reached*. So are its methods `new` and `number`, but not a
+//!    `number` of a type that nothing needs (`add_reach_by_name`).
+//! 4. What is reached is needed, and all that it refers to is reached too (`add_reach`).
+//! 5. An impl that a macro writes stays if it mentions `Handle` (`add_reach_of_impls`).
+//!
 //! The suspects of a wrong pruning are treated as the words of such code.
 
 use super::analysis::Fact::{HandedOn, Needed, Reached, Said, Unseen, UnseenMember};
 use super::analysis::{Analysis, Fact};
-use super::contents::Contents;
 use super::outline::{module_of, Kind};
 use std::collections::HashSet;
-
-impl Contents<'_> {
-    pub fn hides_code(&self, id: usize) -> bool {
-        self.nodes[id].hides_code || self.of(id).macros.iter().any(|&it| self.nodes[it].hides_code)
-    }
-}
 
 impl<'a> Analysis<'a> {
     /// An item under a `#[cfg]` that does not hold here.
@@ -66,7 +74,8 @@ impl<'a> Analysis<'a> {
         let content = self.contents.of(id);
         for word in content.words.intersection(&self.names) {
             self.rules.add([condition], Unseen(word));
-            if content.modules.contains(word) || content.arguments.contains(word) {
+            if content.modules.contains(word) || content.arguments.iter().any(|it| it.word == *word)
+            {
                 self.rules.add([condition], HandedOn(word));
             }
             if content.loose_members.contains(word) {

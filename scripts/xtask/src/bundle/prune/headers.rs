@@ -1,8 +1,5 @@
-//! Finds the owners of an impl: its type and its trait. No code refers to a trait impl by name,
-//! so it is kept if all its owners are.
+//! Reads the header of each impl from its tokens, so that those in macros are found too.
 
-use super::contents::Contents;
-use super::outline::Kind;
 use super::references::Reference;
 use crate::source::tokens::{extent, places, Kind as TokenKind, Place, Token};
 use std::ops::Range;
@@ -13,14 +10,14 @@ pub struct Header {
     /// From the end of its generics to its body or its `where`.
     subject: Range<usize>,
     /// The trait and the type, or the type alone, if they are written plainly.
-    parts: Vec<Range<usize>>,
+    pub parts: Vec<Range<usize>>,
     pub may_be_of_trait: bool,
     /// Whether a macro's argument is a part of its trait or its type.
     pub has_variable: bool,
     /// It is empty unless the impl is of a trait.
     trait_members: Range<usize>,
     /// Where the last segment of the first part's path starts.
-    trait_name: Option<usize>,
+    pub trait_name: Option<usize>,
 }
 
 pub fn headers(places: &[Place]) -> Vec<Header> {
@@ -74,39 +71,5 @@ impl Header {
 
     pub fn has_member_at(&self, offset: usize) -> bool {
         self.trait_members.contains(&offset)
-    }
-}
-
-impl Contents<'_> {
-    /// The first item that each part of `header` names, where node `id` writes or expands it.
-    /// A later one could be inferred from the impl itself.
-    pub fn owners(&self, header: &Header, id: usize) -> Vec<usize> {
-        let first = |part: &Range<usize>| {
-            let within = self.of(id).references.iter().filter(|it| part.contains(&it.at));
-            self.owner_behind(within.min_by_key(|reference| reference.at)?.to)
-        };
-        header.parts.iter().filter_map(first).collect()
-    }
-
-    pub fn owners_of_impl(&self, id: usize) -> Vec<usize> {
-        self.of(id).headers.first().map_or(Vec::new(), |header| self.owners(header, id))
-    }
-
-    pub fn trait_of_impl(&self, id: usize) -> Option<usize> {
-        let name = self.of(id).headers.first()?.trait_name?;
-        let reference = self.of(id).references.iter().find(|reference| reference.at == name)?;
-        (self.nodes[reference.to].kind == Kind::Type).then_some(reference.to)
-    }
-
-    /// The type or the trait that node `id` is, or is an alias of. A module stands for the types
-    /// that its macros generate.
-    pub fn owner_behind(&self, id: usize) -> Option<usize> {
-        match self.nodes[id].kind {
-            Kind::Type | Kind::Module => Some(id),
-            Kind::Alias => {
-                self.owner_behind(self.of(id).references.iter().min_by_key(|it| it.at)?.to)
-            }
-            _ => None,
-        }
     }
 }
