@@ -44,32 +44,18 @@ fn nothing_is_pruned_on_messages_that_cannot_be_read() {
 
 #[cfg(unix)]
 #[test]
-fn editions_are_compared_also_where_no_procedural_macro_links() {
+fn a_typo_is_not_tried_again() {
     use std::os::unix::fs::PermissionsExt;
 
-    let files = "\n--- app/Cargo.toml\nedition = '2024'\nkit.path = '../kit'\n\
-                 --- app/src/main.rs\nfn main() { println!(\"{}\", kit::one!()); }\n\
-                 --- kit/src/lib.rs\n";
-    let project = Project::new(files, Libraries::Own);
-    let script = r#"#!/bin/sh
-        case "$*" in *=proc-macro*) set -- -Clinker=false "$@";; esac
-        exec rustc "$@""#;
-    project.write("no-linker", script);
-    std::fs::set_permissions(project.path("no-linker"), PermissionsExt::from_mode(0o755)).unwrap();
-    let bundle = |body: &str| {
-        let library = format!(
-            "pub struct Loud(pub u8);\n\
-             impl Drop for Loud {{ fn drop(&mut self) {{ println!(\"dropped\") }} }}\n\
-             #[macro_export] macro_rules! one {{ () => {{ {{ {body} }} }} }}"
-        );
-        project.write("crates/kit/src/lib.rs", &library);
-        let mut command = project.command(env!("CARGO_BIN_EXE_xtask"));
-        command.env("RUSTC", project.path("no-linker"));
-        command.args(["bundle", "app", "--judge=atcoder"]).assert()
-    };
-    let harmless = stdout(&bundle("let loud = $crate::Loud(1); loud.0").success());
-    project.command(project.compile(&harmless)).assert().stdout("dropped\n1\n");
-    assert_contains(stderr(&bundle("$crate::Loud(1).0").failure()), &["the `Drop` of `Loud`"]);
+    let project = Project::with_library("pub fn run() {}", Libraries::Own);
+    project.write("crates/app/src/main.rs", "fn main() { culprit::rum(); }");
+    project.write("counter", "#!/bin/sh\necho \"$@\" >>\"$0.log\"\nexec rustc \"$@\"");
+    std::fs::set_permissions(project.path("counter"), PermissionsExt::from_mode(0o755)).unwrap();
+    let mut command = project.command(env!("CARGO_BIN_EXE_xtask"));
+    let run = command.env("RUSTC", project.path("counter")).args(["bundle", "app"]).assert();
+    assert_contains(stderr(&run.code(1)), &["`rum` in crate `culprit`", "main.rs:1:22"]);
+    // Each attempt starts one pruning.
+    assert_eq!(project.read("counter.log").matches("--force-warn=deprecated").count(), 1);
 }
 
 #[test]

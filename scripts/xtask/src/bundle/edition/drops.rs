@@ -13,7 +13,7 @@
 use super::loud::Loudness;
 use crate::rustc::code::{Definition, Flow, Line};
 use itertools::Itertools;
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{BTreeSet, HashSet};
 
 /// One way in which a function comes to a loud drop.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -26,7 +26,14 @@ pub struct Moment {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Event {
     DropOf { variable: usize },
-    Other { depth: usize },
+    Other { depth: Depth },
+}
+
+/// Reads and writes count only from the last call, because a fix of rustc's may add one elsewhere.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Depth {
+    calls: usize,
+    accesses: usize,
 }
 
 /// All moments of `function` in a fixed order, each with the line of its drop.
@@ -37,7 +44,7 @@ pub fn moments<'a>(function: &'a Definition, loudness: &Loudness) -> Vec<(Moment
     let lines = &function.lines;
     let flow = Flow::new(lines);
     let is_drop = |at: usize| at > 0 && loudness.dropped_by(&lines[at]).is_some();
-    let steps = steps(&flow, |at| is_drop(at) || loudness.may_notice(&lines[at], &flow));
+    let steps = steps(lines, &flow, |at| is_drop(at) || loudness.may_notice(&lines[at], &flow));
 
     let drops = steps.iter().map(|step| step.to).filter(|&at| is_drop(at));
     let variables = drops.map(|at| flow.variable_of(&lines[at])).sorted().dedup().collect_vec();
@@ -62,32 +69,41 @@ pub fn moments<'a>(function: &'a Definition, loudness: &Loudness) -> Vec<(Moment
 /// The event in line `to` can come directly after the one in line `from`, which has this `depth`.
 struct Step {
     from: usize,
-    depth: usize,
+    depth: Depth,
     to: usize,
 }
 
-/// A breadth-first search from the function's heading, from each event to the next ones.
-fn steps(flow: &Flow, is_event: impl Fn(usize) -> bool) -> Vec<Step> {
+/// Dijkstra's search from the function's heading, from each event to the next ones.
+fn steps(lines: &[Line], flow: &Flow, is_event: impl Fn(usize) -> bool) -> Vec<Step> {
     let mut steps = Vec::new();
-    let mut depths = HashMap::from([(0, 0)]);
-    let mut events = VecDeque::from([0]);
-    while let Some(from) = events.pop_front() {
-        let depth = depths[&from];
-        let mut seen = HashSet::new();
-        let mut waiting = flow.after(from);
-        while let Some(to) = waiting.pop() {
-            if !seen.insert(to) {
-                continue;
-            } else if !is_event(to) {
-                waiting.extend(flow.after(to));
-                continue;
-            }
+    let mut done = HashSet::new();
+    let mut nearest = BTreeSet::from([(Depth::default(), 0)]);
+    while let Some((depth, from)) = nearest.pop_first() {
+        if !done.insert(from) {
+            continue;
+        }
+        for to in next_events(from, flow, &is_event) {
             steps.push(Step { from, depth, to });
-            depths.entry(to).or_insert_with(|| {
-                events.push_back(to);
-                depth + 1
-            });
+            let next_depth = match flow.touches_memory(&lines[to]) {
+                true => Depth { accesses: depth.accesses + 1, ..depth },
+                false => Depth { calls: depth.calls + 1, accesses: 0 },
+            };
+            nearest.insert((next_depth, to));
         }
     }
     steps
+}
+
+fn next_events(from: usize, flow: &Flow, is_event: impl Fn(usize) -> bool) -> Vec<usize> {
+    let mut found = Vec::new();
+    let mut seen = HashSet::new();
+    let mut waiting = flow.after(from);
+    while let Some(at) = waiting.pop() {
+        match seen.insert(at) {
+            true if is_event(at) => found.push(at),
+            true => waiting.extend(flow.after(at)),
+            false => {}
+        }
+    }
+    found
 }

@@ -3,7 +3,7 @@
 
 use crate::rustc::code::{Code, Definition, Flow, Kind, Line, CRATE};
 use itertools::Itertools;
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 
 const DESTRUCTOR: &str = " as core::ops::drop::Drop>::drop";
 /// The function that drops a value and its fields. Its name depends on the compiler's version.
@@ -114,16 +114,16 @@ impl<'a> Uses<'a> {
         self.users.get(symbol).map_or(&[], Vec::as_slice)
     }
 
-    /// These symbols, and all that can lead to one of them.
-    fn leading_to(&self, mut waiting: Vec<(&'a str, &'a str)>) -> Leads<'a> {
+    /// These symbols, and all that can lead to one of them, each with the nearest one.
+    fn leading_to(&self, mut waiting: VecDeque<(&'a str, &'a str)>) -> Leads<'a> {
         let mut leads = Leads::new();
-        while let Some((symbol, goal)) = waiting.pop() {
+        while let Some((symbol, goal)) = waiting.pop_front() {
             if leads.contains_key(symbol) {
                 continue;
             }
             leads.insert(symbol, goal);
             for &(user, definition) in self.users_of(symbol) {
-                waiting.push((user, goal));
+                waiting.push_back((user, goal));
                 if definition.kind == Kind::Data && self.code.get(symbol).is_some_and(is_drop) {
                     let objects = self.all.iter().filter(|it| self.may_drop_by(it.1, definition));
                     waiting.extend(objects.map(|&(object, _)| (object, goal)));

@@ -75,7 +75,10 @@ impl Analysis<'_> {
                 self.rules.add([Fact::Object(id)], Fact::Object(reference.to));
             }
         }
-        if contents.nodes[node.parent].kind == Kind::Type {
+        // A method with `where Self: Sized` is not in the table.
+        if contents.nodes[node.parent].kind == Kind::Type
+            && !contents.of(id).words.contains("Sized")
+        {
             self.rules.add([Fact::Object(node.parent)], Fact::Needed(id));
         }
     }
