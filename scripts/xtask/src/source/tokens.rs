@@ -249,6 +249,11 @@ impl<'a> Place<'a> {
         self.rest.iter().find(|it| it.is_block() || it.is(";")).filter(|end| end.is_block())
     }
 
+    /// The bytes between the braces of that body.
+    pub fn inside_of_function(&self) -> Option<Range<usize>> {
+        self.function_body().map(|body| body.range.start + 1..body.range.end - 1)
+    }
+
     pub fn is_in_macro(&self) -> bool {
         self.definition.is_some() || self.argument_of.is_some()
     }

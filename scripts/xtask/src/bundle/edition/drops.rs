@@ -38,7 +38,9 @@ struct Depth {
 
 /// All moments of `function` in a fixed order, each with the line of its drop.
 pub fn moments<'a>(function: &'a Definition, loudness: &Loudness) -> Vec<(Moment, &'a Line)> {
-    if !function.symbols().any(|symbol| loudness.loud_type(symbol).is_some()) {
+    if loudness.is_silent()
+        || !function.symbols().any(|symbol| loudness.loud_type(symbol).is_some())
+    {
         return Vec::new();
     }
     let lines = &function.lines;

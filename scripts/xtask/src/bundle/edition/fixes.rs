@@ -20,9 +20,12 @@ pub fn fix(
     program: &Program,
     hazards: &mut Hazards,
 ) -> Result<bool> {
-    let tokens = tokens::parse(text)?;
+    // Only the fix of an `if let` needs the tokens, and a large crate takes long to parse.
+    let has_if_let = lints.iter().any(|lint| code(lint) == IF_LET);
+    let tokens = if has_if_let { tokens::parse(text)? } else { Vec::new() };
     let all = tokens::places(&tokens);
-    let (mut accepted, mut is_complete) = (Fix::new(), true);
+    let mut accepted = Fix::new();
+    let mut is_complete = true;
     for lint in lints {
         let Some(fix) = suggested(lint).or_else(|| as_match(lint, &all, text)) else {
             hazards.add_lint(lint, text, program);

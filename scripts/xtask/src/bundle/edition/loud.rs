@@ -13,7 +13,7 @@ const GLUE: [&str; 2] = ["core::ptr::drop_in_place::<", "core::ptr::drop_glue::<
 #[derive(Clone, Copy)]
 enum Audience {
     AnyCall,
-    /// Also a plain read or write, since the drop may use a raw pointer.
+    /// Also a plain read or write, if the program has `unsafe` and so may use a raw pointer.
     AnyAccess,
     /// Only the code that calls one of these methods of the types in the same modules.
     CallersOf(&'static str),
@@ -21,11 +21,11 @@ enum Audience {
 
 /// The loud types, by the starts of their paths.
 const LOUD: [(&[&str], Audience); 5] = [
-    (&["Main::"], Audience::AnyAccess),
     (
-        &["std::io::buffered::", "std::sync::mpmc::Sender", "std::sync::mpmc::Receiver"],
+        &["Main::", "std::io::buffered::", "std::sync::mpmc::Sender", "std::sync::mpmc::Receiver"],
         Audience::AnyCall,
     ),
+    (&["Main::"], Audience::AnyAccess),
     (
         &["alloc::rc::", "alloc::sync::"],
         Audience::CallersOf("strong_count weak_count upgrade get_mut try_unwrap into_inner"),
@@ -49,28 +49,33 @@ pub struct Loudness<'a> {
     listeners: Leads<'a>,
 }
 
-/// One for each row of [`LOUD`]. A program with no `unsafe` cannot use a raw pointer.
+/// One for each row of [`LOUD`].
 pub fn loudnesses(code: &Code, has_unsafe: bool) -> Vec<Loudness<'_>> {
     let uses = Uses::new(code);
     let of_row = |&(paths, audience): &(&[&str], Audience)| {
-        let destructors =
-            uses.all.iter().filter_map(|&(it, drop)| Some((it, type_of(drop, paths)?)));
+        let mut listeners = Leads::new();
+        let is_heard = match audience {
+            Audience::AnyCall => true,
+            Audience::AnyAccess => has_unsafe,
+            Audience::CallersOf(methods) => {
+                listeners = uses.listeners(paths, methods);
+                !listeners.is_empty()
+            }
+        };
+        let functions = uses.all.iter().filter(|_| is_heard);
+        let destructors = functions.filter_map(|&(it, drop)| Some((it, type_of(drop, paths)?)));
         let mut drops = uses.leading_to(destructors.collect());
         drops.retain(|symbol, _| code.get(symbol).is_some_and(is_drop));
-        let (audience, listeners) = match audience {
-            Audience::AnyAccess if !has_unsafe => (Audience::AnyCall, Leads::new()),
-            Audience::CallersOf(methods) => (audience, uses.listeners(paths, methods)),
-            _ => (audience, Leads::new()),
-        };
-        if matches!(audience, Audience::CallersOf(_)) && listeners.is_empty() {
-            drops.clear();
-        }
         Loudness { code, audience, drops, listeners }
     };
     LOUD.iter().map(of_row).collect()
 }
 
 impl<'a> Loudness<'a> {
+    pub fn is_silent(&self) -> bool {
+        self.drops.is_empty()
+    }
+
     /// If `symbol` is a loud drop, the type whose `Drop` it reaches.
     pub fn loud_type(&self, symbol: &str) -> Option<&'a str> {
         self.drops.get(symbol).copied()
@@ -106,7 +111,7 @@ struct Uses<'a> {
 impl<'a> Uses<'a> {
     fn new(code: &'a Code) -> Self {
         let all = code.reachable();
-        let uses = all.iter().flat_map(|&user| user.1.symbols().unique().map(move |it| (it, user)));
+        let uses = all.iter().flat_map(|&user| user.1.symbols().map(move |it| (it, user)));
         Self { code, users: uses.into_group_map(), all }
     }
 
@@ -141,13 +146,11 @@ impl<'a> Uses<'a> {
                 path.starts_with("std::") || paths.iter().any(|it| path.starts_with(it));
             is_of_std && !path.contains(&format!(" as {CRATE}::"))
         };
-        let asked = self.all.iter().filter(|(symbol, function)| {
-            is_inside(function) && self.users_of(symbol).iter().any(|user| !is_inside(user.1))
-        });
-        let listed = asked.filter_map(|&(symbol, function)| {
-            let (owner, method) = function.name.strip_prefix('<')?.rsplit_once(">::")?;
-            let is_listed = methods.split(' ').contains(&method);
-            (is_listed && paths.iter().any(|it| owner.starts_with(it))).then_some((symbol, method))
+        let listed = self.all.iter().filter_map(|&(symbol, function)| {
+            let path = function.name.strip_prefix('<')?;
+            paths.iter().find(|it| path.starts_with(**it))?;
+            let method = path.rsplit("::").next().filter(|it| methods.split(' ').contains(it))?;
+            self.users_of(symbol).iter().any(|user| !is_inside(user.1)).then_some((symbol, method))
         });
         self.leading_to(listed.collect())
     }

@@ -8,7 +8,8 @@ use super::hazards::behaves_differently;
 use super::loud::{is_glue, loudnesses};
 use crate::bundle::program::Program;
 use crate::rustc::code::{numbered_name, Code, Definition, Kind, Line, CRATE};
-use crate::source::{tokens, Origin, Text};
+use crate::source::{Origin, Text};
+use crate::threads::together;
 use anyhow::{anyhow, ensure, Result};
 use itertools::Itertools;
 use std::collections::{HashMap, HashSet};
@@ -23,7 +24,7 @@ enum Change<'a> {
 /// Fails if `moved`, which is the code of `text`, would behave differently from `written`.
 pub fn verify(text: &Text, written: &Code, moved: &Code, program: &Program) -> Result<()> {
     ensure!(moved.has_main(), "cannot understand the code that rustc has generated");
-    let has_unsafe = tokens::places(&tokens::parse(text)?).iter().any(|it| it.is("unsafe"));
+    let has_unsafe = text.contains("unsafe");
     if changes(written, moved, has_unsafe).is_empty() {
         return Ok(());
     }
@@ -65,9 +66,10 @@ fn changes<'a>(written: &Code, moved: &'a Code, has_unsafe: bool) -> Vec<Change<
     let lines = changed_lines(&summaries(&before, old), &summaries(&after, new));
     let mut changes = Vec::from_iter(lines.into_iter().map(Change::IntoIter));
 
-    for (was, is) in loudnesses(written, has_unsafe).iter().zip(loudnesses(moved, has_unsafe)) {
+    let (was, is) = together(|| loudnesses(written, has_unsafe), || loudnesses(moved, has_unsafe));
+    for (was, is) in was.iter().zip(&is) {
         let old = summaries(&before, |function| moments(function, was));
-        let new = summaries(&after, |function| moments(function, &is));
+        let new = summaries(&after, |function| moments(function, is));
         for line in changed_lines(&old, &new) {
             changes.extend(is.dropped_by(line).map(|loud_type| Change::Drop { line, loud_type }));
         }

@@ -2,8 +2,8 @@
 
 use crate::workspace::{package_flag, Problem, Workspace};
 use crate::{bundle::program::Crate, source::files, supplied};
-use crate::{rustc::Rustc, toolchain::stdout_of};
-use anyhow::{bail, Context, Result};
+use crate::{rustc::Rustc, threads::together, toolchain::stdout_of};
+use anyhow::{bail, Context, Error, Result};
 use cargo_metadata::{DependencyKind, Metadata, MetadataCommand, NodeDep, Package, Target};
 use itertools::Itertools;
 
@@ -11,11 +11,15 @@ use itertools::Itertools;
 pub fn resolve(problem: &Problem, target: &str) -> Result<Vec<Crate>> {
     let Workspace { toolchain, folder, .. } = problem.workspace;
     let flags = ["--format-version=1", "--all-features", "--filter-platform", target];
-    let json = stdout_of(toolchain.cargo("metadata", folder).args(flags))?;
-    let metadata = MetadataCommand::parse(json)?;
+    let mut metadata = toolchain.cargo("metadata", folder);
+    metadata.args(flags);
     // The metadata unifies features over the whole workspace. The tree has one package's.
-    let flags = ["--edges=normal,no-proc-macro", "--prefix=depth", "--format=|{p}|{f}|"];
-    let tree = stdout_of(problem.cargo("tree").args(flags).args(["--target", target]))?;
+    let mut tree = problem.cargo("tree");
+    tree.args(["--edges=normal,no-proc-macro", "--prefix=depth", "--format=|{p}|{f}|"]);
+    tree.args(["--target", target]);
+    let read_metadata = || Ok::<_, Error>(MetadataCommand::parse(stdout_of(&mut metadata)?)?);
+    let (metadata, tree) = together(read_metadata, || stdout_of(&mut tree));
+    let (metadata, tree) = (metadata?, tree?);
 
     let mut crates: Vec<Crate> = Vec::new();
     // For each depth, the crates that the next deeper lines are dependencies of.

@@ -80,7 +80,8 @@ fn repairs(compilation: &Compilation, text: &Text, names: &Names, rustc: &Rustc)
     }
 
     // `pub use name;` cannot re-export what a private glob, or a macro's import, brought in.
-    let tokens = tokens::parse(text)?;
+    let private = Vec::from_iter(compilation.named("E0364").chain(compilation.named("E0365")));
+    let tokens = if private.is_empty() { Vec::new() } else { tokens::parse(text)? };
     let places = tokens::places(&tokens);
     // In `name::{self}`, the error is at `self`.
     let start_of_name = |range: Range<usize>| {
@@ -89,7 +90,7 @@ fn repairs(compilation: &Compilation, text: &Text, names: &Names, rustc: &Rustc)
         paths.find(|it| it[2].inner.iter().any(is_self)).map_or(&range, |it| &it[0].range).start
     };
     let mut has_private_macro = false;
-    for error in compilation.named("E0364").chain(compilation.named("E0365")) {
+    for error in private {
         let Some(at) = primary_ranges(error).next().map(start_of_name) else { continue };
         // In a macro, the name may be written as a variable.
         match english::first_quoted(error) {

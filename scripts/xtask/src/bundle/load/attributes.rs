@@ -17,9 +17,11 @@ const FOR_READERS: &str = "doc allow expect must_use deprecated rustfmt clippy d
 
 pub fn evaluate(text: &Text, cfgs: Cfgs, krate: &Crate) -> Result<Edits> {
     let tokens = tokens::parse(text)?;
-    let (comments, extents) = (Comments::new(text, &tokens), LazyCell::new(|| Extents::new(text)));
+    let places = tokens::places(&tokens);
+    let comments = Comments::new(text, &tokens);
+    let extents = LazyCell::new(|| Extents::new(text, &places));
     let mut edits = Edits::default();
-    for place in tokens::places(&tokens).iter().filter(|place| place.argument_of.is_none()) {
+    for place in places.iter().filter(|place| place.argument_of.is_none()) {
         if place.kind == Kind::DocComment && !krate.is_home {
             edits.remove(alone(text, place.range.clone()));
         }

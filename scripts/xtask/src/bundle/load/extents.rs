@@ -1,5 +1,6 @@
 //! Finds the end of the code that an attribute applies to. That needs a parser.
 
+use crate::source::{tokens::Place, Text};
 use std::collections::HashMap;
 use syn::{spanned::Spanned, visit, visit::Visit};
 
@@ -8,9 +9,12 @@ pub struct Extents(pub HashMap<usize, usize>);
 
 impl Extents {
     /// There are none if `text` does not parse. Then nothing is removed, and rustc reports why.
-    pub fn new(text: &str) -> Self {
+    pub fn new(text: &Text, places: &[Place]) -> Self {
+        // Most bodies have no attribute, and would take most of the time of parsing.
+        let bodies = places.iter().filter_map(Place::inside_of_function);
+        let outline = text.blanked(bodies.filter(|body| !text[body.clone()].contains('#')));
         let mut extents = Self(HashMap::new());
-        syn::parse_str(text).iter().for_each(|file| extents.visit_file(file));
+        syn::parse_str(&outline).iter().for_each(|file| extents.visit_file(file));
         extents
     }
 

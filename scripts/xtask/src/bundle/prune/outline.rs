@@ -59,7 +59,8 @@ pub struct Node {
 /// `None` if the program does not parse.
 pub fn outline(text: &Text, places: &[Place], program: &Program) -> Option<Vec<Node>> {
     // Bodies have no nodes, and would take most of the time of parsing.
-    let file: syn::File = syn::parse_str(&text.blanked(places.iter().filter_map(body))).ok()?;
+    let file: syn::File =
+        syn::parse_str(&text.blanked(places.iter().filter_map(Place::inside_of_function))).ok()?;
     let hiding = places.iter().filter(|place| may_hide_code(place, text, program));
     let hidden = hiding.map(|place| place.range.start).collect();
     let root = Node { range: 0..text.len(), ..Node::default() };
@@ -92,11 +93,6 @@ fn may_hide_code(place: &Place, text: &Text, Program { crates, rustc, .. }: &Pro
     conditions(place)
         .into_iter()
         .any(|it| !place.starts("cfg !") && may_differ_at_the_judge(it) && !is_on_here(it))
-}
-
-/// What is inside the body of a function that starts here.
-fn body(place: &Place) -> Option<Range<usize>> {
-    place.function_body().map(|body| body.range.start + 1..body.range.end - 1)
 }
 
 /// `offsets` are sorted.

@@ -26,13 +26,19 @@ impl Line {
         let mut line = Self { position_note, ..Self::default() };
 
         // Few lines can hold a type, and looking at every local value would be slow.
-        let may_name_a_type = !rest.starts_with(' ') || rest.contains("getelementptr");
-        let next_token = |text: &str| match may_name_a_type {
-            true => text.bytes().position(|byte| matches!(byte, b'@' | b'"' | b'#' | b'%')),
-            false => memchr3(b'@', b'"', b'#', text.as_bytes())
-                .map(|at| at - usize::from(text[..at].ends_with('%'))),
+        let instruction = memchr(b'=', rest.as_bytes()).map_or("", |at| &rest[at..]);
+        let may_name_a_type =
+            instruction.starts_with("= type") || instruction.starts_with("= getel");
+        let next_token = |text: &[u8]| {
+            let sign = memchr3(b'@', b'"', b'#', text);
+            let before_sign = &text[..sign.unwrap_or(text.len())];
+            match before_sign {
+                _ if may_name_a_type => memchr(b'%', before_sign).or(sign),
+                [before_quoted_name @ .., b'%'] => Some(before_quoted_name.len()),
+                _ => sign,
+            }
         };
-        while let Some(start) = next_token(rest) {
+        while let Some(start) = next_token(rest.as_bytes()) {
             let token = &rest[start..start + token_length(&rest.as_bytes()[start..])];
             line.shape += &rest[..start];
             match token.as_bytes() {
@@ -115,14 +121,16 @@ impl Line {
 
 /// Of the string, or the sign with a name, that starts `text`. A string holds no quote.
 fn token_length(text: &[u8]) -> usize {
-    let is_in_name =
-        |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$' | b'-');
     match text {
         [b'"', rest @ ..] | [_, b'"', rest @ ..] => {
             let after_string = memchr(b'"', rest).map_or(0, |quote| rest.len() - quote - 1);
             text.len() - after_string
         }
-        _ => 1 + text[1..].iter().take_while(is_in_name).count(),
+        // A symbol is long, and a loop over its bytes would take most of the time of reading.
+        _ => {
+            let word = &text[..memchr3(b' ', b',', b'(', text).unwrap_or(text.len())];
+            memchr3(b')', b']', b'}', word).unwrap_or(word.len())
+        }
     }
 }
 

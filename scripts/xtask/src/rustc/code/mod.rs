@@ -235,6 +235,9 @@ pub fn numbered_name(symbol: &str) -> String {
 /// Closures are numbered in the order in which macros expand, so their numbers are left out.
 fn name_of(symbol: &str) -> String {
     let name = numbered_name(symbol);
+    if !name.as_bytes().contains(&b'#') {
+        return name;
+    }
     name.split('#').map(|part| part.trim_start_matches(|it: char| it.is_ascii_digit())).collect()
 }
 
