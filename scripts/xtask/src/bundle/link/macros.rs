@@ -3,6 +3,7 @@
 //! The definition keeps its name and its textual scope. An import beside it gives it a path, and
 //! each enclosing module hands that up to the library's root.
 
+use crate::rustc::Rustc;
 use crate::source::tokens::{self, extent, invocation, is_among, Kind, Place, Token};
 use crate::source::{Edits, Text};
 use itertools::Itertools;
@@ -33,7 +34,7 @@ pub fn exported(tokens: &[Token]) -> Vec<(String, String)> {
     names.map(|name| (name.to_owned(), format!("{}::{name}", holder(name)))).collect()
 }
 
-pub fn export(tokens: &[Token], text: &Text, root: &str, edits: &mut Edits) {
+pub fn export(tokens: &[Token], text: &Text, root: &str, rustc: &Rustc, edits: &mut Edits) {
     for Definition { place, modules } in definitions(tokens) {
         let [_, _, name, rules, rest @ ..] = place.rest else { continue };
         let attribute = &place.attributes("macro_export")[0];
@@ -57,10 +58,13 @@ pub fn export(tokens: &[Token], text: &Text, root: &str, edits: &mut Edits) {
             import = format!("{import}_ as {import}");
         }
         let mut end = rest.first().filter(|next| next.is(";")).unwrap_or(rules).range.end;
-        // With a prelude, the import could also bring a macro of `std`, or a crate of the judge's.
-        let attributes = "#[no_implicit_prelude] #[allow(non_snake_case)]";
+        // With a prelude, the import would also bring a macro of `std`, or a crate of the judge's.
+        let is_in_prelude = name.is_among(STD_MACROS)
+            || name.is_among("core std")
+            || rustc.libraries.contains_key(name.text);
+        let alone = if is_in_prelude { "#[no_implicit_prelude] " } else { "" };
         let module = format!("pub(crate) mod {holder} {{ pub(crate) use {import}; }}");
-        edits.insert(end, format!("\n{cfgs}{attributes} {module}"));
+        edits.insert(end, format!("\n{cfgs}{alone}#[allow(non_snake_case)] {module}"));
         for Place { rest, .. } in modules {
             end = rest[2].range.end;
             edits.insert(end, format!("\n{cfgs}pub(crate) use self::{}::{holder};", rest[1].text));

@@ -52,7 +52,7 @@ pub fn link(texts: &[Text], program: &Program, callers: &Callers) -> Result<Link
         let mut edits = Edits::default();
         recursion_limit = recursion_limit.max(root_attributes(text, tokens, &mut edits));
         if index > 0 {
-            macros::export(tokens, text, &names.root(index), &mut edits);
+            macros::export(tokens, text, &names.root(index), &program.rustc, &mut edits);
         }
         let paths = paths::Paths { index, text, names: &names, callers };
         let places = &all_places[index];
