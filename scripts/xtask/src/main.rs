@@ -61,7 +61,7 @@ fn run(arguments: &Arguments) -> Result<ExitCode> {
     match &arguments.task {
         Task::Bundle(options) => as_a_task(|| bundle::run(&workspace()?, options)),
         Task::Judge(options) => as_a_task(|| judge::run(&workspace()?, options)),
-        Task::New(options) => new::run(arguments.manifest_path.as_deref(), options),
+        Task::New(options) => as_a_task(|| new::run(arguments.manifest_path.as_deref(), options)),
         Task::Supervise { job } => judge::supervise(job),
     }
 }

@@ -11,6 +11,9 @@ const INTERRUPTED: i32 = 130;
 
 static ROOT: Mutex<Option<TempDir>> = Mutex::new(None);
 
+/// Whoever holds this is in the middle of a change that Ctrl-C must not cut short.
+static CHANGING: Mutex<()> = Mutex::new(());
+
 pub fn folder() -> Result<TempDir> {
     let mut root = lock();
     let new = || TempDir::with_prefix("xtask-").context("cannot make a temporary folder");
@@ -29,12 +32,19 @@ pub fn ensure_room(bytes: usize) -> Result<()> {
 pub fn scoped<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     // This fails, harmlessly, where a signal is ignored on purpose, as under `nohup`.
     let _ = ctrlc::try_set_handler(|| {
+        let _no_new_changes = CHANGING.lock();
         let _no_new_folders = remove_all();
         process::exit(INTERRUPTED)
     });
     let result = panic::catch_unwind(AssertUnwindSafe(work));
     drop(remove_all());
     result.unwrap_or_else(|panic| panic::resume_unwind(panic))
+}
+
+/// Runs `work` to its end, even after Ctrl-C. The tool ends right after that.
+pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    let _changing = CHANGING.lock();
+    work()
 }
 
 fn remove_all() -> MutexGuard<'static, Option<TempDir>> {

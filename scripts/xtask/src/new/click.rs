@@ -5,6 +5,7 @@ use super::{listener::listen, task::Task};
 use crate::print;
 use crate::workspace::{shown, tool};
 use anyhow::{ensure, Context, Result};
+use serde_json::Value;
 use std::collections::HashMap;
 use std::{fs, time::Duration};
 
@@ -70,29 +71,26 @@ pub fn receive(home: &Home, port: u16, judge: Option<&str>) -> Result<()> {
 /// Makes the crate for `task`, unless there is one, and says so. Returns its name.
 fn make(home: &Home, task: &Task, judge: Option<&str>, claimed: &[String]) -> Result<String> {
     let title = &task.name;
-    let is_this = |table: &serde_json::Value| {
-        table["problem"]
-            .as_str()
-            .zip(table["url"].as_str())
-            .is_some_and(|(title, url)| task.is(title, url))
-    };
-    let mut tables = home.problem_tables().into_iter();
-    if let Some((name, _)) = tables.find(|(name, table)| is_this(table) && !claimed.contains(name))
-    {
-        print::out(&format!("`{name}` is there already, and is not changed: {title}\n"))?;
-        return Ok(name);
-    }
-
-    let (name, is_interactive) =
-        (free_name(home, &task.short_name()), task.interactive == Some(true));
+    let is_interactive = task.interactive == Some(true);
     // Those of an interactive problem only show a dialogue.
     let samples = if is_interactive { &[] } else { &task.tests[..] };
-    home.create(&name, &task.details(judge), samples).context(format!("cannot make `{name}`"))?;
     let count = match samples.len() {
         0 => "no samples".to_owned(),
         1 => "1 sample".to_owned(),
         count => format!("{count} samples"),
     };
+    if let Some(name) = earlier_crate(home, task, claimed) {
+        let mut change = "is not changed".to_owned();
+        if !samples.is_empty() && !home.has_samples(&name) {
+            home.add_samples(&name, samples)?;
+            change = format!("gets its {count}");
+        }
+        print::out(&format!("`{name}` is there already, and {change}: {title}\n"))?;
+        return Ok(name);
+    }
+
+    let name = free_name(home, &task.short_name());
+    home.create(&name, &task.details(judge), samples).context(format!("cannot make `{name}`"))?;
     let mut text = format!("Made `{name}`, with {count}: {title}\n");
     if is_interactive {
         text += "  It is interactive, so it needs an interactor. Name one with `interactor` in its Cargo.toml.\n";
@@ -103,6 +101,20 @@ fn make(home: &Home, task: &Task, judge: Option<&str>, claimed: &[String]) -> Re
     }
     print::out(&text)?;
     Ok(name)
+}
+
+/// The crate that an earlier click has made for `task`.
+fn earlier_crate(home: &Home, task: &Task, claimed: &[String]) -> Option<String> {
+    let is_it = |(name, table): &(String, Value)| {
+        let (Some(title), Some(url)) = (table["problem"].as_str(), table["url"].as_str()) else {
+            return false;
+        };
+        let first_input = fs::read_to_string(home.samples_of(name).join("1.in")).ok();
+        !claimed.contains(name) && task.is(title, url, first_input.as_deref())
+    };
+    // Problems that share a page and a sample differ in their titles.
+    let found = home.problem_tables().into_iter().filter(is_it);
+    found.min_by_key(|(_, table)| table["problem"] != task.name[..]).map(|(name, _)| name)
 }
 
 /// `wanted`, or else that with the first number that gives a name with no crate and no samples.

@@ -4,6 +4,7 @@ mod blueprint;
 mod click;
 mod home;
 mod listener;
+mod members;
 mod task;
 mod template;
 

@@ -63,18 +63,29 @@ impl Task {
         files.map(|it| print::plain(it.file_name.as_deref().unwrap_or("a file"))).collect()
     }
 
-    /// Whether it is the problem that has this title and this address.
-    pub fn is(&self, title: &str, url: &str) -> bool {
+    /// Whether it is the problem with this title, address and first sample, in any language.
+    pub fn is(&self, title: &str, url: &str, first_input: Option<&str>) -> bool {
         // A known judge shows one problem on several pages.
-        let id = known_name(url, title).map(|name| (judge_at(url), name));
-        let own_id = known_name(&self.url, &self.name).map(|name| (judge_at(&self.url), name));
-        title == self.name && (url == self.url || id.is_some() && id == own_id)
+        if let (Some(theirs), Some(own)) =
+            (known_name(url, title), known_name(&self.url, &self.name))
+        {
+            // AtCoder's `arc070_d` is problem F, and so not problem D of that contest.
+            let has_its_letter =
+                judge_at(url) != Some("atcoder") || letter(title) == letter(&self.name);
+            return judge_at(url) == judge_at(&self.url) && theirs == own && has_its_letter;
+        }
+        let has_its_sample =
+            self.tests.first().is_some_and(|it| Some(&it.input[..]) == first_input);
+        without_language(url) == without_language(&self.url)
+            && (title == self.name || has_its_sample)
     }
 
     /// It has only small ASCII letters, digits and hyphens. It starts with a letter, and it has a
     /// hyphen, so it is no word that Cargo or Windows reserves.
     pub fn short_name(&self) -> String {
-        if let Some(name) = known_name(&self.url, &self.name) {
+        let is_usable =
+            |it: &String| starts_well(it) && it.contains('-') && it.len() <= LONGEST_NAME;
+        if let Some(name) = known_name(&self.url, &self.name).filter(is_usable) {
             return name;
         }
         let (host, path) = split(&self.url);
@@ -89,8 +100,14 @@ impl Task {
 
 fn judge_at(url: &str) -> Option<&'static str> {
     let host = split(url).0.to_lowercase();
-    let sites =
-        [("atcoder.jp", "atcoder"), ("codeforces.com", "codeforces"), ("acmicpc.net", "baekjoon")];
+    let sites = [
+        ("atcoder.jp", "atcoder"),
+        ("acmicpc.net", "baekjoon"),
+        ("codeforces.com", "codeforces"),
+        ("codeforces.ml", "codeforces"),
+        ("codeforces.net", "codeforces"),
+        ("codeforc.es", "codeforces"),
+    ];
     let is_at = |site: &str| host == site || host.ends_with(&format!(".{site}"));
     sites.into_iter().find(|(site, _)| is_at(site)).map(|(_, judge)| judge)
 }
@@ -98,19 +115,37 @@ fn judge_at(url: &str) -> Option<&'static str> {
 /// The name that people know a problem by, like `abc096-a`, `cf118-a` or `boj-1008`.
 fn known_name(url: &str, title: &str) -> Option<String> {
     let path = split(url).1;
-    // The problems of one click can share an address, so their letter comes from the title.
-    let letter = slug(title.split(['.', ' ']).next()?);
+    let number_in = |steps: &[&str]| steps.iter().find_map(|step| step.parse::<u32>().ok());
     let name = match (judge_at(url)?, &path[..]) {
-        ("atcoder", ["contests", _, "tasks", task]) => slug(task),
-        ("atcoder", ["contests", contest, ..]) => format!("{}-{letter}", slug(contest)),
-        ("baekjoon", ["problem", number]) => format!("boj-{}", slug(number)),
-        ("codeforces", _) => {
-            format!("cf{}-{letter}", path.iter().find(|it| it.parse::<u32>().is_ok())?)
+        ("atcoder", ["contests", _, "tasks", task]) => task.to_string(),
+        ("atcoder", ["contests", contest, ..]) => format!("{contest}-{}", letter(title)?),
+        ("baekjoon", ["problem", number]) => format!("boj-{number}"),
+        ("baekjoon", ["contest", "problem", contest, number]) => format!("boj{contest}-{number}"),
+        // The numbers before `contest` are those of a course, a lesson and a step.
+        ("codeforces", ["edu", rest @ ..]) => {
+            format!(
+                "cf{}-{}",
+                number_in(rest.splitn(2, |it| *it == "contest").nth(1)?)?,
+                letter(title)?
+            )
         }
+        ("codeforces", _) => format!("cf{}-{}", number_in(&path)?, letter(title)?),
         _ => return None,
     };
-    let is_usable = starts_well(&name) && name.contains('-') && !name.ends_with('-');
-    (is_usable && name.len() <= LONGEST_NAME).then(|| slug(&name))
+    Some(slug(&name))
+}
+
+/// The problems of one click can share an address, so their letter comes from the title.
+fn letter(title: &str) -> Option<String> {
+    title.split(['.', ' ']).next().map(slug).filter(|letter| !letter.is_empty())
+}
+
+/// The parts of `url`, but not one like `lang=en`.
+fn without_language(url: &str) -> Vec<&str> {
+    let is_language = |part: &str| {
+        ["lang=", "language=", "locale=", "hl="].iter().any(|key| part.starts_with(key))
+    };
+    url.split(['?', '&']).filter(|part| !is_language(part)).collect()
 }
 
 /// The host of `url`, and the steps of its path.
@@ -155,6 +190,26 @@ mod tests {
                 Some("codeforces"),
             ),
             ("https://www.acmicpc.net/problem/1008", "A/B", "boj-1008", Some("baekjoon")),
+            ("https://www.acmicpc.net/contest/problem/1201/3", "합", "boj1201-3", Some("baekjoon")),
+            (
+                "https://codeforc.es/gym/100524/problem/A",
+                "A. One",
+                "cf100524-a",
+                Some("codeforces"),
+            ),
+            ("https://codeforces.ml/contest/7/problem/A", "A. One", "cf7-a", Some("codeforces")),
+            (
+                "https://codeforces.net/problemset/problem/7/A",
+                "A. One",
+                "cf7-a",
+                Some("codeforces"),
+            ),
+            (
+                "https://codeforces.com/edu/course/2/lesson/4/1/practice/contest/273169/problem/A",
+                "A. One",
+                "cf273169-a",
+                Some("codeforces"),
+            ),
             ("https://www.luogu.com.cn/problem/P1001", "加法", "luogu-p1001", None),
             (
                 "https://open.kattis.com/problems/x",
@@ -168,6 +223,35 @@ mod tests {
             let json = serde_json::json!({ "name": title, "url": url, "tests": [] });
             let task: Task = serde_json::from_value(json).unwrap();
             assert_eq!((task.short_name().as_str(), judge_at(url)), (name, judge));
+        }
+    }
+
+    #[test]
+    fn a_problem_is_known_again_in_any_language_and_no_other_is_taken_for_it() {
+        let edu = "https://codeforces.com/edu/course/2/lesson/4/1/practice/contest";
+        let (first, second) =
+            (&format!("{edu}/273169/problem/A"), &format!("{edu}/273278/problem/A"));
+        let (round, site) = ("https://atcoder.jp/contests/arc070", "https://example.org/1");
+        for ([title, url, input], [old_title, old_url], is_it) in [
+            (["A. Сумма", &format!("{first}?locale=ru"), "2"], ["A. Sum", first], true),
+            (["A. Sum", second, "1"], ["A. Sum", first], false),
+            (
+                ["F - 日", &format!("{round}/tasks/arc070_d"), "1"],
+                ["F - Day", &format!("{round}/tasks/arc070_d?lang=en")],
+                true,
+            ),
+            (
+                ["F - Day", &format!("{round}/tasks/arc070_d"), "1"],
+                ["D - Need", &format!("{round}/tasks_print")],
+                false,
+            ),
+            (["합", &format!("{site}?lang=ko"), "1"], ["Sum", site], true),
+            (["Product", site, "2"], ["Sum", site], false),
+        ] {
+            let tests = serde_json::json!([{ "input": input, "output": "" }]);
+            let json = serde_json::json!({ "name": title, "url": url, "tests": tests });
+            let task: Task = serde_json::from_value(json).unwrap();
+            assert_eq!(task.is(old_title, old_url, Some("1")), is_it, "{title} at {url}");
         }
     }
 }

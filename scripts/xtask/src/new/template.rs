@@ -1,6 +1,7 @@
 //! The package that `template` in `[workspace.metadata]` names. Each new problem is a copy of it.
 
-use crate::workspace::{folder_of, Workspace};
+use super::members;
+use crate::workspace::folder_of;
 use anyhow::{Context, Result};
 use std::fs;
 use std::path::{Path, PathBuf, MAIN_SEPARATOR};
@@ -20,7 +21,7 @@ pub struct Template {
 
 impl Template {
     pub fn find(root: &Path, name: &str) -> Result<Self> {
-        let metadata = Workspace::load(Some(&root.join("Cargo.toml")))?.metadata;
+        let metadata = members::load(root)?.metadata;
         let package = metadata.packages.iter().find(|package| package.name == name);
         let package =
             package.context(format!("the template `{name}` is no member of the workspace"))?;

@@ -117,6 +117,45 @@ fn a_template_elsewhere_keeps_its_dependencies() {
 }
 
 #[test]
+fn a_package_is_told_how_to_become_a_workspace_and_its_first_problem_works() {
+    let project = Project::empty();
+    project.write("Cargo.toml", "[package]\nname = 'mine'\nedition = '2021'\n");
+    project.write("src/main.rs", "fn main() { /* mine */ }");
+    let error = stderr(&project.xtask(&["new", "a"]).code(1));
+    project
+        .write("Cargo.toml", &(project.read("Cargo.toml") + error.split_once("\n\n").unwrap().1));
+
+    assert_contains(stderr(&project.xtask(&["new", "mine"]).code(1)), &["already"]);
+    let error = stderr(&project.xtask(&["new", "build"]).code(1));
+    assert!(error.contains("`build` is forbidden") && !error.contains("members"), "{error}");
+    assert!(!project.path("crates").exists());
+    project.xtask(&["new", "a"]).success();
+    assert_contains(project.read("crates/a/src/main.rs"), &["/* mine */"]);
+    assert_eq!(std::fs::read_dir(project.path("crates")).unwrap().count(), 1);
+}
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_in_the_middle_of_a_crate_leaves_it_whole() {
+    use nix::sys::signal::{kill, Signal};
+    use nix::unistd::Pid;
+
+    let project = workspace();
+    let mut listener = Listener::start(&project);
+    assert!(listener.post("moz-extension://id", &task("Sum", "https://example.org/")));
+    while !project.path("crates/example-sum").exists() {
+        assert!(listener.child.try_wait().unwrap().is_none());
+        std::thread::yield_now();
+    }
+    // Unlike SIGINT, this signal is not turned off for a runner in the background.
+    kill(Pid::from_raw(listener.child.id() as i32), Signal::SIGTERM).unwrap();
+    listener.child.wait().unwrap();
+    assert_eq!(project.read("samples/example-sum/1.out"), "8\n");
+    let mut names = std::fs::read_dir(project.path("")).unwrap().map(|it| it.unwrap().file_name());
+    assert!(names.all(|name| !name.to_string_lossy().starts_with(".tmp")));
+}
+
+#[test]
 fn a_click_makes_every_problem_once() {
     let (project, page) = (workspace(), "https://judge.example.org/round");
     let title = "A. \"Quotes\" \\ ../..\n[lib]\u{1b}[2J\u{202e}";
@@ -144,7 +183,10 @@ fn a_click_makes_every_problem_once() {
 
     project.write("samples/cf7-a/1.in", "mine");
     tasks[0]["url"] = "https://codeforces.com/problemset/problem/7/A".into();
+    tasks[0]["name"] = "A. Кавычки".into();
+    std::fs::remove_dir_all(project.path("samples/example-round-2")).unwrap();
     let report = stdout(&Listener::start(&project).click(&tasks, 3).success());
+    assert_eq!(project.read("samples/example-round-2/1.out"), "8\n");
     assert_eq!((report.matches("is there already").count(), report.contains("Made")), (3, false));
     assert_eq!(project.read("samples/cf7-a/1.in"), "mine");
 }
