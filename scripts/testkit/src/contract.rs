@@ -96,6 +96,8 @@ impl Binary {
         let mut inputs: Vec<_> =
             fs::read_dir(folder).unwrap().map(|file| file.unwrap().path()).collect();
         inputs.retain(|path| path.extension() == Some("in".as_ref()));
+        // A stress test with no reference saves an input with no answer.
+        inputs.retain(|path| path.with_extension("out").exists());
         assert!(!inputs.is_empty());
         for input in inputs {
             let run = self.run(&[], fs::read(&input).unwrap()).success();

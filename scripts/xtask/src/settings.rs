@@ -89,7 +89,8 @@ pub struct Language {
     /// It is run in that folder, unless it is empty.
     #[serde(default)]
     pub compile: Vec<String>,
-    /// More arguments of `compile` for a helper. `{source}` is its folder.
+    /// More arguments of `compile` for a helper. `{source}` is its folder. If the compiler lists
+    /// its inputs in `Main.d`, the helper is built again only when one of them changes.
     #[serde(default)]
     pub neighbours: Vec<String>,
     /// `{folder}` stands for the copy's folder, `{memory}` for the memory limit in megabytes,
@@ -117,7 +118,7 @@ pub struct Allowance {
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Settings {
     pub problem: Option<String>,
-    /// By this and the title, `new --listen` knows a problem again.
+    /// `new --listen` uses it to see that a problem has a crate already.
     #[serde(rename = "url")]
     _url: Option<String>,
     pub default_judge: Option<String>,
@@ -132,7 +133,7 @@ pub struct Settings {
     pub features: Vec<String>,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, PartialEq)]
 #[serde(rename_all = "kebab-case")]
 pub enum Comparison {
     Lines,

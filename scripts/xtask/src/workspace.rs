@@ -94,6 +94,14 @@ impl Workspace {
         real(".")?.ancestors().filter_map(|it| real(it.join("Cargo.toml"))).find_map(package_at)
     }
 
+    pub fn is_at_the_root(&self) -> bool {
+        real(".") == real(&self.metadata.workspace_root)
+    }
+
+    pub fn has_problems(&self, package: &Package) -> bool {
+        self.binaries().iter().any(|&(owner, _)| owner == package)
+    }
+
     fn problem_of<'a>(&'a self, (package, binary): Binary<'a>) -> Result<Problem<'a>> {
         let (table, name) = (&package.metadata["judge"], self.name_of((package, binary)));
         let settings = Settings::new(table, &[short_name(binary), &binary.name])

@@ -2,17 +2,18 @@
 
 use super::contestant::{Contestant, Source};
 use super::options::Options;
+use super::shelf::{Shelf, INPUT_LIST};
 use crate::bundle::{self, Purpose};
 use crate::rustc::{DoesNotCompile, Rustc, SOURCE_FILE};
 use crate::settings::{Judge, Language};
 use crate::source::{mentions::Mentions, Text};
 use crate::workspace::{folder_of, shown, Problem};
 use crate::{cargo::Build, print, scratch, supplied, toolchain::RUST_2024};
-use anyhow::{bail, ensure, Context, Result};
+use anyhow::{anyhow, bail, ensure, Context, Error, Result};
 use cargo_metadata::{diagnostic::Diagnostic, Edition};
 use itertools::Itertools;
 use std::path::{self, Path};
-use std::{fs, process::Command};
+use std::{env::consts::EXE_SUFFIX, fs, process::Command};
 
 /// Windows' exit code for an unknown command, which its Store's stand-in for Python also gives.
 const NOT_INSTALLED: i32 = 9009;
@@ -41,9 +42,13 @@ impl<'a> Builder<'a> {
                 bail!("--rustc is for Rust, and {} is in another language", path.display())
             }
             Options { source: Some(path), .. } => self.file(path, Role::Submission),
-            Options { quick: true, .. } => self.with_cargo(self.problem, "dev"),
+            Options { quick: true, .. } => self.dev_build(),
             _ => self.bundle(),
         }
+    }
+
+    pub fn dev_build(&self) -> Result<Contestant<'a>> {
+        self.with_cargo(self.problem, "dev")
     }
 
     pub fn is_source(&self, path: &Path) -> bool {
@@ -96,21 +101,95 @@ impl<'a> Builder<'a> {
     fn file(&self, path: &Path, role: Role) -> Result<Contestant<'a>> {
         let code = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
         if let Some(language) = self.language(path) {
-            return in_language(language, path, role);
+            return self.in_language(language, path, role);
         }
         let known = self.judge.languages.values().flat_map(|it| &it.extensions).join(", ");
         let problem = format!("cannot tell the language of {}", path.display());
         ensure!(extension(path) == "rs", "{problem}; the known extensions are rs, {known}");
-        let rustc = self.rustc_for(path, &code, role)?;
-        let file = if role == Role::Helper { path::absolute(path)? } else { SOURCE_FILE.into() };
-        let compilation = rustc.build(&code, &file.to_string_lossy())?;
-        let source = Source::File(vec![SOURCE_FILE.into()], shown(path));
-        let shown = |it: &Diagnostic| Some(source.relocate(it.rendered.as_ref()?));
-        let errors = compilation.errors().filter_map(shown).collect();
-        ensure!(compilation.succeeded, DoesNotCompile(errors));
-        let placed = compilation.diagnostics.iter().filter(|it| !it.spans.is_empty());
-        let (warnings, file) = (placed.filter_map(shown).collect(), compilation.executable());
-        Ok(Contestant { warnings, ..Contestant::program(&file, source, Some(compilation.folder)) })
+        let mut rustc = self.rustc_for(path, &code, role)?;
+        if role == Role::Submission {
+            return compile_rust(&rustc, &code, SOURCE_FILE.as_ref(), path);
+        }
+
+        rustc.judge.flags.push(format!("--emit=dep-info={INPUT_LIST}"));
+        let Rustc { toolchain, edition, judge, .. } = &rustc;
+        let crates =
+            Vec::from_iter(judge.crates.iter().map(|it| (&it.name, &it.version, &it.features)));
+        let command = (&toolchain.rustc, toolchain.minor, edition, &judge.flags, crates);
+        let shelf = Shelf::new(self.problem.workspace, path, command)?;
+        let folder = scratch::folder()?;
+        if shelf.take(folder.path())? {
+            let file = folder.path().join(format!("Main{EXE_SUFFIX}"));
+            return Ok(Contestant::program(&file, Source::Unknown, Some(folder)));
+        }
+        let helper = compile_rust(&rustc, &code, &path::absolute(path)?, path)
+            .map_err(|error| self.with_advice_on_dependencies(error, path))?;
+        helper.folder.iter().try_for_each(|folder| shelf.put(folder.path()))?;
+        Ok(helper)
+    }
+
+    fn in_language(
+        &self,
+        language: &'a Language,
+        path: &Path,
+        role: Role,
+    ) -> Result<Contestant<'a>> {
+        // This comes first, so that it notices an edit from now on.
+        let shelf = Shelf::new(
+            self.problem.workspace,
+            path,
+            (&language.compile, &language.neighbours, &language.file),
+        )?;
+        let shelf = (role == Role::Helper).then_some(shelf);
+        let folder = scratch::folder()?;
+        let is_built = shelf.as_ref().map_or(Ok(false), |it| it.take(folder.path()))?;
+        fs::write(folder.path().join(&language.file), fs::read(path)?)?;
+        let place = folder.path().display().to_string();
+        let copies = vec![format!("{place}/{}", language.file), language.file.clone()];
+        let source = Source::File(copies, shown(path));
+        let original = path::absolute(path)?;
+        let beside = folder_of(&original).display().to_string();
+        let fill = |word: &String| word.replace("{folder}", &place).replace("{source}", &beside);
+
+        let mut warnings = Vec::new();
+        if let Some((compiler, arguments)) = language.compile.split_first().filter(|_| !is_built) {
+            let neighbours = language.neighbours.iter().filter(|_| role == Role::Helper);
+            let mut command = Command::new(fill(compiler));
+            command.args(arguments.iter().chain(neighbours).map(fill)).current_dir(&folder);
+            let messages = compile(&mut command, language, &source)?;
+            warnings.extend((!messages.is_empty()).then_some(messages));
+            shelf.iter().try_for_each(|it| it.put(folder.path()))?;
+        }
+        // An interpreter looks for modules beside the file that it is given.
+        let copy = format!("{{folder}}/{}", language.file);
+        let run = language.run.iter().map(|word| match role == Role::Helper && *word == copy {
+            true => original.display().to_string(),
+            false => fill(word),
+        });
+        Ok(Contestant {
+            command: run.collect(),
+            language: Some(language),
+            source,
+            warnings,
+            for_the_judge: None,
+            folder: Some(folder),
+        })
+    }
+
+    /// A lone file cannot import the crates of the problem's package, but a binary of it can.
+    fn with_advice_on_dependencies(&self, error: Error, path: &Path) -> Error {
+        let package = self.problem.package;
+        let dependencies =
+            package.dependencies.iter().map(|it| it.rename.as_ref().unwrap_or(&it.name));
+        let libraries = package.targets.iter().filter(|it| it.is_lib()).map(|it| &it.name);
+        let message = error.to_string();
+        let mut names = dependencies.chain(libraries).map(|name| name.replace('-', "_"));
+        let Some(name) = names.find(|name| message.contains(&format!("`{name}`"))) else {
+            return error;
+        };
+        let file = path.file_name().unwrap_or_default();
+        let home = shown(&folder_of(&package.manifest_path).join("src").join("bin").join(file));
+        anyhow!("{message}A lone file cannot import `{name}`. It works from src/bin: move the file to {home}, and give that path.")
     }
 
     /// The compiler for a lone Rust file, with those of the judge's crates that it names.
@@ -171,32 +250,22 @@ fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-fn in_language<'a>(language: &'a Language, path: &Path, role: Role) -> Result<Contestant<'a>> {
-    let folder = scratch::folder()?;
-    fs::copy(path, folder.path().join(&language.file))?;
-    let place = folder.path().display().to_string();
-    let copies = vec![format!("{place}/{}", language.file), language.file.clone()];
-    let source = Source::File(copies, shown(path));
-    let original = path::absolute(path)?;
-    let beside = folder_of(&original).display().to_string();
-    let fill = |word: &String| word.replace("{folder}", &place).replace("{source}", &beside);
-
-    let mut warnings = Vec::new();
-    if let [compiler, arguments @ ..] = &language.compile[..] {
-        let neighbours = language.neighbours.iter().filter(|_| role == Role::Helper);
-        let mut command = Command::new(fill(compiler));
-        command.args(arguments.iter().chain(neighbours).map(fill)).current_dir(&folder);
-        let messages = compile(&mut command, language, &source)?;
-        warnings.extend((!messages.is_empty()).then_some(messages));
-    }
-    // An interpreter looks for modules beside the file that it is given.
-    let copy = format!("{{folder}}/{}", language.file);
-    let run = language.run.iter().map(|word| match role == Role::Helper && *word == copy {
-        true => original.display().to_string(),
-        false => fill(word),
-    });
-    let (command, language, folder) = (run.collect(), Some(language), Some(folder));
-    Ok(Contestant { command, language, source, warnings, for_the_judge: None, folder })
+/// `file` is what rustc is given, and `original` is the user's name for it.
+fn compile_rust<'a>(
+    rustc: &Rustc,
+    code: &[u8],
+    file: &Path,
+    original: &Path,
+) -> Result<Contestant<'a>> {
+    let compilation = rustc.build(code, &file.to_string_lossy())?;
+    let source = Source::File(vec![SOURCE_FILE.into()], shown(original));
+    let shown = |it: &Diagnostic| Some(source.relocate(it.rendered.as_ref()?));
+    let errors = compilation.errors().filter_map(shown).collect();
+    ensure!(compilation.succeeded, DoesNotCompile(errors));
+    let placed = compilation.diagnostics.iter().filter(|it| !it.spans.is_empty());
+    let warnings = placed.filter_map(shown).collect();
+    let program = compilation.executable();
+    Ok(Contestant { warnings, ..Contestant::program(&program, source, Some(compilation.folder)) })
 }
 
 /// Returns the compiler's warnings.

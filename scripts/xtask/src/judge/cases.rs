@@ -4,23 +4,23 @@ use crate::{print, workspace::shown};
 use anyhow::{ensure, Context, Result};
 use encoding_rs::Encoding;
 use itertools::chain;
-use std::fs;
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf, MAIN_SEPARATOR};
 use walkdir::WalkDir;
 
 const SAMPLES: &str = "samples";
-const STRESS: &str = "stress";
+pub const STRESS: &str = "stress";
 const FULL_SIZE: &str = "full-size";
 /// Words in a file's name that suggest an input or an answer.
 const CASE_WORDS: [&str; 8] = ["a", "in", "out", "ans", "input", "output", "answer", "expected"];
 
 /// Where a case comes from. The table has them in this order.
 #[derive(Clone, Copy, Hash, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Origin {
+pub enum CaseKind {
     Samples,
     /// The file of `--case`.
     Given,
-    Counterexample,
     /// The package's `export_cases`.
     Exported,
     /// The same, in its folder `full-size`.
@@ -32,43 +32,57 @@ pub enum Origin {
 pub struct Case {
     /// `GROUP/NAME`, or just `NAME`.
     pub name: String,
-    pub origin: Origin,
+    pub kind: CaseKind,
+    /// The input as it was saved, and as the program gets it.
+    pub original: PathBuf,
     pub input: PathBuf,
     /// Without one, the program is only run.
     pub answer: Option<PathBuf>,
 }
 
 /// A row of the table.
-pub type Row<'a> = (Origin, &'a str);
+pub type Row<'a> = (CaseKind, &'a str);
 
 impl Case {
     /// It is named after its path from `folder`.
-    pub fn new(input: &Path, folder: &Path, origin: Origin) -> Result<Self> {
+    pub fn new(input: &Path, folder: &Path, kind: CaseKind) -> Result<Self> {
         ensure!(input.is_file(), "there is no file {}", shown(input));
         let path = input.strip_prefix(folder)?.with_extension("");
         let name = path.to_string_lossy().replace(MAIN_SEPARATOR, "/");
-        let (name, origin) = match origin {
-            Origin::Samples => (format!("{SAMPLES}/{name}"), origin),
-            Origin::Exported if path.starts_with(FULL_SIZE) => (name, Origin::FullSize),
-            _ => (name, origin),
+        let (name, kind) = match kind {
+            CaseKind::Samples => (format!("{SAMPLES}/{name}"), kind),
+            CaseKind::Exported if path.starts_with(FULL_SIZE) => (name, CaseKind::FullSize),
+            _ => (name, kind),
         };
         let mut answers = ["out", "ans"].iter().map(|extension| input.with_extension(extension));
-        Ok(Self { name, origin, input: input.to_owned(), answer: answers.find(|it| it.is_file()) })
+        let answer = answers.find(|it| it.is_file());
+        Ok(Self { name, kind, original: input.to_owned(), input: input.to_owned(), answer })
     }
 
     pub fn of_stress_test(seed: u32, input: PathBuf) -> Self {
-        Self { name: format!("{STRESS}/seed-{seed}"), origin: Origin::Stress, input, answer: None }
+        let name = format!("{STRESS}/seed-{seed}");
+        Self { name, kind: CaseKind::Stress, original: input.clone(), input, answer: None }
+    }
+
+    /// Whether it has a name like `stress-1`. Such a sample may lack an answer.
+    pub fn is_stress_sample(&self) -> bool {
+        let stem = self.original.file_stem().unwrap_or_default().to_string_lossy();
+        stem.split_once('-')
+            .is_some_and(|(word, number)| word == STRESS && number.parse::<u64>().is_ok())
     }
 
     pub fn stress_row() -> Row<'static> {
-        (Origin::Stress, STRESS)
+        (CaseKind::Stress, STRESS)
     }
 
     /// Replaces a file that has a byte-order mark with a copy in plain UTF-8, named after `copy`.
     pub fn decode(&mut self, copy: &Path) -> Result<()> {
         for (path, extension) in chain([&mut self.input], &mut self.answer).zip(["in", "out"]) {
-            let bytes = fs::read(&*path).with_context(|| format!("cannot read {}", shown(path)))?;
-            if let Some((encoding, _)) = Encoding::for_bom(&bytes) {
+            let mut start = Vec::new();
+            let read = File::open(&*path).and_then(|file| file.take(3).read_to_end(&mut start));
+            read.with_context(|| format!("cannot read {}", shown(path)))?;
+            if let Some((encoding, _)) = Encoding::for_bom(&start) {
+                let bytes = fs::read(&*path)?;
                 *path = copy.with_extension(extension);
                 fs::write(path, encoding.decode(&bytes).0.as_bytes())?;
             }
@@ -79,10 +93,16 @@ impl Case {
     /// Copies both files to `folder`, and returns the input's path there.
     pub fn save(&self, folder: &Path) -> Result<PathBuf> {
         let saved = self.path_in(folder);
-        // Read first, since on a rerun these are the very same files.
-        fs::write(&saved, fs::read(&self.input)?)?;
+        let copy = |from: &Path, to: &Path| {
+            // On a rerun, these are the very same file.
+            if fs::canonicalize(to).ok() != Some(fs::canonicalize(from)?) {
+                io::copy(&mut File::open(from)?, &mut File::create(to)?)?;
+            }
+            io::Result::Ok(())
+        };
+        copy(&self.input, &saved)?;
         match &self.answer {
-            Some(answer) => fs::write(saved.with_extension("out"), fs::read(answer)?)?,
+            Some(answer) => copy(answer, &saved.with_extension("out"))?,
             None => _ = fs::remove_file(saved.with_extension("out")),
         }
         Ok(saved)
@@ -95,18 +115,18 @@ impl Case {
 
     /// The generated cases of one group share a row.
     pub fn row(&self) -> Row<'_> {
-        match self.origin {
-            Origin::Exported | Origin::Stress => {
-                (self.origin, self.name.split('/').next().unwrap_or_default())
+        match self.kind {
+            CaseKind::Exported | CaseKind::Stress => {
+                (self.kind, self.name.split('/').next().unwrap_or_default())
             }
-            _ => (self.origin, &self.name),
+            _ => (self.kind, &self.name),
         }
     }
 }
 
 /// How to look for cases.
 pub struct Search<'a> {
-    pub origin: Origin,
+    pub kind: CaseKind,
     /// Folders below it that belong to other problems.
     pub foreign: &'a [PathBuf],
     /// An interactor decides without one.
@@ -116,7 +136,7 @@ pub struct Search<'a> {
 /// The cases in `folder` and below it.
 pub fn in_folder(
     folder: &Path,
-    Search { origin, foreign, needs_answers }: Search,
+    Search { kind, foreign, needs_answers }: Search,
 ) -> Result<Vec<Case>> {
     let is_skipped = |path: &Path| {
         let is_hidden = path.file_name().unwrap_or_default().to_string_lossy().starts_with('.');
@@ -138,10 +158,10 @@ pub fn in_folder(
             },
         };
         if path.extension() == Some("in".as_ref()) {
-            let case = Case::new(&path, folder, origin)?;
+            let case = Case::new(&path, folder, kind)?;
             let answer = shown(&path.with_extension("out"));
             ensure!(
-                case.answer.is_some() || !needs_answers,
+                case.answer.is_some() || !needs_answers || case.is_stress_sample(),
                 "{} has no answer: write {answer}",
                 shown(&path)
             );

@@ -1,57 +1,106 @@
 //! Compares output as judges do, and says where it first differs.
 
+use super::pieces::{Pieces, PART_BYTES};
 use crate::settings::{Comparison, Comparison::Lines, Comparison::Tokens, Settings};
+use std::io::{self, Read, Seek};
 
 /// Bytes shown on each side of a difference.
 const CONTEXT: usize = 30;
 
-pub struct Difference {
+pub struct Mismatch {
     pub message: String,
     /// Of the first byte that differs, in the answer and in the output.
-    pub offsets: [usize; 2],
+    pub offsets: [u64; 2],
 }
 
-pub fn first_difference(answer: &[u8], output: &[u8], settings: &Settings) -> Option<Difference> {
+/// When two pieces count as the same.
+#[derive(Clone, Copy)]
+struct Rules<'a> {
+    comparison: Comparison,
+    ignore_case: bool,
+    is_close: &'a dyn Fn(&[u8], &[u8]) -> bool,
+}
+
+/// The first two lines or tokens that differ, in the answer and in the output.
+struct Pair {
+    number: usize,
+    /// The part of each that has the difference. `None` if that text has ended.
+    parts: [Option<Vec<u8>>; 2],
+    /// Where those parts start.
+    offsets: [u64; 2],
+}
+
+/// `texts` are the answer and the output.
+pub fn first_mismatch(
+    mut texts: [impl Read + Seek; 2],
+    settings: &Settings,
+) -> io::Result<Option<Mismatch>> {
     let Settings { tolerance, ignore_case, .. } = *settings;
     let comparison = tolerance.map_or(settings.compare, |_| Tokens);
-    let agree = |expected: &[u8], got: &[u8]| {
-        expected == got
-            || ignore_case && expected.eq_ignore_ascii_case(got)
-            || tolerance.is_some_and(|it| is_close(expected, got, it) == Some(true))
+    let is_within =
+        |a: &[u8], b: &[u8]| tolerance.is_some_and(|it| is_close(a, b, it) == Some(true));
+    let rules = Rules { comparison, ignore_case, is_close: &is_within };
+    let Some(Pair { number, parts, offsets }) = first_pair(&mut texts, rules)? else {
+        return Ok(None);
     };
-    let find = |agree: &dyn Fn(&[u8], &[u8]) -> bool| {
-        let (mut expected, mut got) = (pieces(answer, comparison), pieces(output, comparison));
-        let mut pairs = (1..).map(|number| (number, expected.next(), got.next()));
-        let first = pairs.find(|&(_, a, b)| !a.zip(b).is_some_and(|(a, b)| agree(a, b)));
-        first.filter(|(_, expected, got)| expected.or(*got).is_some())
-    };
-    let (number, expected, got) = find(&agree)?;
 
-    let bytes = expected.into_iter().flatten().zip(got.into_iter().flatten());
+    let bytes = parts[0].iter().flatten().zip(parts[1].iter().flatten());
     let common = bytes.take_while(|(a, b)| a == b).count();
-    // How the message shows a piece of `text`, and the offset of its first wrong byte.
-    let describe = |piece: Option<&[u8]>, text: &[u8]| match piece {
-        Some(it) => {
-            (around(it, common, CONTEXT, "\""), it.as_ptr().addr() - text.as_ptr().addr() + common)
-        }
-        None => ("the end of the output".to_owned(), text.trim_ascii_end().len()),
-    };
+    let [right, wrong] = parts.map(|part| match part {
+        Some(part) => around(&part, common, CONTEXT, "\""),
+        None => "the end of the output".to_owned(),
+    });
     let unit = match comparison {
         Lines => "line",
         Tokens => "token",
     };
     let within = tolerance.map_or(String::new(), |tolerance| format!(" to within {tolerance:e}"));
-    let (right, in_answer) = describe(expected, answer);
-    let (wrong, in_output) = describe(got, output);
     let mut message = format!("{unit} {number} should be {right}{within}, but is {wrong}");
-    if tolerance.is_none() && differs_only_in_decimals(answer, output) {
-        message += "\nOnly decimals differ. If the problem allows an error, set `tolerance` in \
-                    the problem table, like `tolerance = 1e-6`.";
-    } else if !ignore_case && find(&|a, b| agree(a, b) || a.eq_ignore_ascii_case(b)).is_none() {
-        message += "\nOnly the case of letters differs. If the problem allows that, set \
-                    `ignore-case = true` in the problem table.";
+
+    let mut agree_by = |rules: Rules| first_pair(&mut texts, rules).map(|pair| pair.is_none());
+    let exact_tokens = Rules { comparison: Tokens, ignore_case: false, is_close: &|_, _| false };
+    let near_tokens = Rules { is_close: &differs_only_in_decimals, ..exact_tokens };
+    if tolerance.is_none() && agree_by(near_tokens)? && !agree_by(exact_tokens)? {
+        message +=
+            "\nOnly decimals differ. If the problem allows an error, give `--tolerance 1e-6`, \
+                    or set `tolerance` in the problem table.";
+    } else if !ignore_case && agree_by(Rules { ignore_case: true, ..rules })? {
+        message += "\nOnly the case of letters differs. If the problem allows that, give \
+                    `--ignore-case`, or set `ignore-case = true` in the problem table.";
     }
-    Some(Difference { message, offsets: [in_answer, in_output] })
+    Ok(Some(Mismatch { message, offsets: offsets.map(|start| start + common as u64) }))
+}
+
+fn first_pair(texts: &mut [impl Read + Seek; 2], rules: Rules) -> io::Result<Option<Pair>> {
+    let [answer, output] = texts;
+    let mut answer = Pieces::new(answer, rules.comparison)?;
+    let mut output = Pieces::new(output, rules.comparison)?;
+    let is_same = |a: &[u8], b: &[u8]| a == b || rules.ignore_case && a.eq_ignore_ascii_case(b);
+    let (mut expected, mut got) = (Vec::new(), Vec::new());
+    let mut number = 0;
+    loop {
+        number += 1;
+        let goes_on = [answer.start()?, output.start()?];
+        if goes_on == [false, false] {
+            return Ok(None);
+        }
+        // Pass over the full parts that agree, up to the part that decides.
+        let start = answer.offset;
+        let offsets = loop {
+            let offsets = [answer.offset, output.offset];
+            answer.read_part(&mut expected)?;
+            output.read_part(&mut got)?;
+            if expected.len() < PART_BYTES || !is_same(&expected, &got) {
+                break offsets;
+            }
+        };
+        let (a, b) = (expected.trim_ascii_end(), got.trim_ascii_end());
+        let agree = is_same(a, b) || offsets[0] == start && (rules.is_close)(a, b);
+        if !(goes_on == [true, true] && agree && answer.finish()? && output.finish()?) {
+            let parts = [goes_on[0].then(|| a.to_vec()), goes_on[1].then(|| b.to_vec())];
+            return Ok(Some(Pair { number, parts, offsets }));
+        }
+    }
 }
 
 /// `None` unless both are finite numbers.
@@ -79,23 +128,10 @@ fn digits(token: &[u8]) -> Option<&str> {
         .then_some(whole)
 }
 
-fn differs_only_in_decimals(answer: &[u8], output: &[u8]) -> bool {
-    let [expected, got] = [answer, output].map(|it| Vec::from_iter(pieces(it, Tokens)));
-    let is_near = |(a, b): (&&[u8], &&[u8])| {
-        let is_alike = number(a).zip(number(b)).is_some_and(|(x, y)| x.trunc() == y.trunc());
-        let has_decimals = a.contains(&b'.') || b.contains(&b'.');
-        a == b || has_decimals && (is_alike || is_close(a, b, 1e-4) == Some(true))
-    };
-    expected != got && expected.len() == got.len() && expected.iter().zip(&got).all(is_near)
-}
-
-fn pieces(text: &[u8], comparison: Comparison) -> Box<dyn Iterator<Item = &[u8]> + '_> {
-    let text = text.trim_ascii_end();
-    match comparison {
-        _ if text.is_empty() => Box::new(std::iter::empty()),
-        Lines => Box::new(text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end)),
-        Tokens => Box::new(text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())),
-    }
+fn differs_only_in_decimals(expected: &[u8], got: &[u8]) -> bool {
+    let is_alike = number(expected).zip(number(got)).is_some_and(|(x, y)| x.trunc() == y.trunc());
+    let has_decimals = expected.contains(&b'.') || got.contains(&b'.');
+    has_decimals && (is_alike || is_close(expected, got, 1e-4) == Some(true))
 }
 
 /// The `context` bytes on each side of `position`, made visible and put in `quotes`.
@@ -129,12 +165,45 @@ fn visible(bytes: &[u8]) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::Settings;
+    use super::{Settings, PART_BYTES};
     use serde_json::{json, Value};
+    use std::io::Cursor;
 
     fn difference(table: Value, answer: &[u8], output: &[u8]) -> Option<String> {
-        super::first_difference(answer, output, &Settings::new(&table, &[]).unwrap())
-            .map(|it| it.message)
+        let settings = Settings::new(&table, &[]).unwrap();
+        let found = super::first_mismatch([answer, output].map(Cursor::new), &settings).unwrap();
+        found.map(|it| it.message)
+    }
+
+    /// The naive twin of `Pieces`.
+    fn pieces<'a>(text: &'a str, comparison: &str) -> Vec<&'a str> {
+        match comparison {
+            "lines" => text.trim_end().lines().map(str::trim_end).collect(),
+            _ => text.split_whitespace().collect(),
+        }
+    }
+
+    #[test]
+    fn reading_in_parts_agrees_with_reading_whole() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let long = "a".repeat(PART_BYTES - 2);
+        let mut verdicts = [0, 0];
+        for round in 0..3000 {
+            let start = if round % 20 == 0 { &long } else { "" };
+            let [answer, output] = [(); 2].map(|()| {
+                let length = random.usize(..6);
+                let end = (0..length).flat_map(|_| random.choice(["a", " ", " ", "\r", "\n"]));
+                start.to_owned() + &String::from_iter(end)
+            });
+            for comparison in ["lines", "tokens"] {
+                let found =
+                    difference(json!({ "compare": comparison }), answer.as_ref(), output.as_ref());
+                let is_same = pieces(&answer, comparison) == pieces(&output, comparison);
+                assert_eq!(found.is_none(), is_same, "round {round}, {comparison}");
+                verdicts[usize::from(is_same)] += 1;
+            }
+        }
+        assert!(verdicts.iter().all(|&count| count > 1000), "{verdicts:?}");
     }
 
     fn is_within(tolerance: f64, answer: &str, output: &str) -> bool {
@@ -191,7 +260,7 @@ mod tests {
     }
 
     #[test]
-    fn points_at_the_first_difference() {
+    fn points_at_the_first_mismatch() {
         assert_eq!(in_lines("a b", "a  b"), r#"line 1 should be "a b", but is "a  b""#);
         assert_eq!(in_lines("a", "\na"), r#"line 1 should be "a", but is """#);
         assert_eq!(in_lines("a", ""), r#"line 1 should be "a", but is the end of the output"#);

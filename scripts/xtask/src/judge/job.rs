@@ -4,9 +4,10 @@ use crate::scratch;
 use anyhow::{Context, Result};
 use console::{style, StyledObject};
 use serde::{Deserialize, Serialize};
+use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::{env, fs, time::Duration};
+use std::{env, fs::File, time::Duration};
 
 pub const OUTPUT_LIMIT_MB: u64 = 64;
 const PROCESS_LIMIT: usize = 128;
@@ -110,9 +111,14 @@ impl Job {
     }
 
     /// The last `count` bytes that it wrote to stderr.
-    pub fn complaint(&self, count: usize) -> String {
-        let text = fs::read(self.stderr()).unwrap_or_default();
-        String::from_utf8_lossy(&text[text.len().saturating_sub(count)..]).into_owned()
+    pub fn complaint(&self, count: u64) -> String {
+        let read = || {
+            let mut file = File::open(self.stderr())?;
+            file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(count)))?;
+            let mut end = Vec::new();
+            file.read_to_end(&mut end).map(|_| end)
+        };
+        String::from_utf8_lossy(&read().unwrap_or_default()).into_owned()
     }
 
     /// The verdict, if a run with these figures has passed a limit.

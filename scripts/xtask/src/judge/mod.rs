@@ -4,18 +4,21 @@ mod builder;
 mod cases;
 mod compare;
 mod contestant;
-mod counterexample;
+mod excerpt;
 mod failure;
 mod generated;
 mod helper;
 mod job;
 mod limits;
 mod options;
+mod pieces;
 mod plan;
 mod race;
 mod runner;
+mod shelf;
 mod shell;
 mod stress;
+mod stress_sample;
 mod supervisor;
 mod table;
 mod trial;
@@ -24,7 +27,7 @@ use crate::workspace::Workspace;
 use crate::{bundle, print, rustc::DoesNotCompile, scratch};
 use anyhow::{ensure, Context, Error, Result};
 use builder::Builder;
-use cases::{Case, Origin, Search};
+use cases::{Case, CaseKind, Search};
 use contestant::Contestant;
 use job::Verdict;
 pub use options::Options;
@@ -37,24 +40,50 @@ use trial::Trial;
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<ExitCode> {
     bundle::check_destination(options.output.as_deref())?;
-    let (mut judged, mut failed) = (0, 0);
-    for plan in plan::plans(workspace, options)? {
-        let Some(report) = judge(&plan, options)? else { continue };
-        print::out(&report.text)?;
-        judged += 1;
-        failed += usize::from(!report.is_accepted);
-        if failed > 0 && !options.keep_going {
+    let plans = plan::plans(workspace, options)?;
+    let mut passed = 0;
+    let mut failed = Vec::new();
+    for plan in &plans {
+        let is_accepted = match judge(plan, options) {
+            Ok(None) => continue,
+            Ok(Some(report)) => print::out(&report.text).map(|()| report.is_accepted)?,
+            Err(error) if options.keep_going && plans.len() > 1 => {
+                print::aside(format!("error: `{}`: {error:#}", plan.problem.name));
+                false
+            }
+            Err(error) => return Err(error),
+        };
+        match is_accepted {
+            true => passed += 1,
+            false => failed.push(&plan.problem.name[..]),
+        }
+        if !is_accepted && !options.keep_going {
             break;
         }
     }
-    ensure!(judged > 0, "none of these has cases");
-    if failed == 0 {
+    ensure!(passed + failed.len() > 0, "none of these has cases");
+    if plans.len() > 1 {
+        print::out(&last_line(passed, &failed, plans.len()))?;
+    }
+    if failed.is_empty() {
         return Ok(ExitCode::SUCCESS);
     }
     if let Some(file) = &options.output {
         print::out(&format!("The submission is not accepted. {}\n", bundle::not_written(file)))?;
     }
     Ok(ExitCode::FAILURE)
+}
+
+/// Like `9 of 12 problems passed; 2 failed: a, b; 1 not judged`.
+fn last_line(passed: usize, failed: &[&str], total: usize) -> String {
+    let mut line = format!("{passed} of {total} problems passed");
+    if !failed.is_empty() {
+        line += &format!("; {} failed: {}", failed.len(), failed.join(", "));
+    }
+    if let rest @ 1.. = total - passed - failed.len() {
+        line += &format!("; {rest} not judged");
+    }
+    line + "\n"
 }
 
 /// `None` if the problem has no cases.
@@ -81,17 +110,14 @@ fn judge(plan: &Plan, options: &Options) -> Result<Option<Report>> {
     let (limits, heading) = limits::limits(&builder, contestant.language);
     let runner = Runner::new(&builder, limits)?;
     if let Some(rival) = &options.against {
-        let raced = if options.samples.is_some() { Origin::Samples } else { Origin::FullSize };
-        cases.retain(|case| case.origin == raced || case.origin == Origin::Given);
+        let raced = if options.samples.is_some() { CaseKind::Samples } else { CaseKind::FullSize };
+        cases.retain(|case| case.kind == raced || case.kind == CaseKind::Given);
         let sides = [&contestant, &Contestant::command(rival)?];
         return race::race(&runner, sides, &cases, options.runs).map(Some);
     }
 
     let mut trial = Trial::new(builder, runner, contestant);
-    trial.run_all(&cases)?;
-    if let Some(generator) = &options.generator {
-        trial.stress(generator)?;
-    }
+    trial.run(&cases, &plan.samples)?;
     trial.finish(&heading).map(Some)
 }
 
@@ -104,13 +130,14 @@ fn compile_error(plan: &Plan, error: &Error) -> Result<Report> {
 
 /// The stored cases and the exported ones, in the order to run them. New files go in `scratch`.
 fn all_cases(plan: &Plan, scratch: &Path) -> Result<Vec<Case>> {
-    let (Plan { problem, exporters, .. }, mut cases) = (plan, plan.stored.clone());
+    let Plan { problem, exporters, .. } = plan;
+    let mut cases = plan.stored.clone();
     if !exporters.is_empty() {
         let _progress = print::progress(&problem.name).with_message("generating cases");
         let folder = scratch.join("cases");
         generated::export(problem, exporters, &folder).context("cannot generate the cases")?;
         let search =
-            Search { origin: Origin::Exported, foreign: &[], needs_answers: plan.needs_answers };
+            Search { kind: CaseKind::Exported, foreign: &[], needs_answers: plan.needs_answers };
         cases.extend(cases::in_folder(&folder, search)?);
     }
     cases::prepare(&mut cases, scratch)?;

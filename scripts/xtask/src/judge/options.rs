@@ -1,13 +1,14 @@
 //! The judge's command line.
 
 use super::shell;
+use crate::settings::Settings;
 use crate::workspace::{shown, tool};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The binaries to judge, or `.` for this folder's package [default: all with a problem table]
+    /// The binaries to judge, or `.` for this folder's package [default: this folder's; at the workspace's root, all with a problem table]
     #[arg(value_name = "PROBLEM")]
     pub problems: Vec<String>,
     /// Judge Cargo's dev build in place of the bundle, which is much quicker after an edit
@@ -52,6 +53,15 @@ pub struct Options {
     /// The source file or command that talks to the program, in place of the problem table's
     #[arg(long, value_name = "HELPER")]
     pub interactor: Option<String>,
+    /// The source file or command that decides whether an output is right, in place of the problem table's way
+    #[arg(long, value_name = "HELPER", conflicts_with_all = ["tolerance", "ignore_case"])]
+    pub checker: Option<String>,
+    /// Compare tokens, and accept a number within this absolute or relative error, like 1e-6
+    #[arg(long, value_name = "ERROR", value_parser = tolerance, allow_hyphen_values = true)]
+    pub tolerance: Option<f64>,
+    /// Accept `YES` for `Yes`
+    #[arg(long)]
+    pub ignore_case: bool,
     /// How many inputs to generate
     #[arg(long, value_name = "N", default_value_t = 300, requires = "generator", value_parser = clap::value_parser!(u32).range(1..))]
     pub seeds: u32,
@@ -63,27 +73,44 @@ pub struct Options {
     pub rustc: Option<PathBuf>,
 }
 
+fn tolerance(text: &str) -> Result<f64, &'static str> {
+    let number = text.parse().ok().filter(|it: &f64| it.is_finite() && *it >= 0.0);
+    number.ok_or("it must be a number like 1e-6, and cannot be negative")
+}
+
 impl Options {
+    /// A way to compare that is given here replaces any in `settings` that would outrank it.
+    pub fn change(&self, settings: &mut Settings) {
+        if self.tolerance.is_some() || self.ignore_case {
+            settings.checker = None;
+        }
+        settings.tolerance = self.tolerance.or(settings.tolerance);
+        settings.ignore_case |= self.ignore_case;
+    }
+
     /// The command that runs the same submission again, on the saved `case` alone.
-    pub fn rerun(&self, problem: &str, case: &Path) -> Result<String> {
+    pub fn rerun(&self, problem: &str, case: &Path, is_quick: bool) -> Result<String> {
         let flags = [
             ("--program", self.program.clone()),
             ("--source", self.source.as_deref().map(shown)),
             ("--interactor", self.interactor.clone()),
+            ("--checker", self.checker.clone()),
+            ("--tolerance", self.tolerance.map(|error| format!("{error:e}"))),
             ("--time-limit", self.time_limit.map(|limit| limit.to_string())),
             ("--memory-limit", self.memory_limit.map(|limit| limit.to_string())),
             ("--judge", self.judge.clone()),
-            ("--rustc", self.rustc.as_deref().map(|path| path.display().to_string())),
+            ("--rustc", self.rustc.as_deref().filter(|_| !is_quick).map(shown)),
             ("--case", Some(shown(case))),
         ];
         let flags = flags.iter().filter_map(|(flag, value)| Some([*flag, value.as_deref()?]));
-        let start = ["judge", problem].into_iter().chain(self.quick.then_some("--quick"));
+        let start = ["judge", problem].into_iter().chain(is_quick.then_some("--quick"));
+        let start = start.chain(self.ignore_case.then_some("--ignore-case"));
         Ok(format!("{} {}", tool(), shell::join(start.chain(flags.flatten()))?))
     }
 
     /// Whether an option is given that makes sense for only one problem.
     pub fn is_for_one(&self) -> bool {
-        [&self.program, &self.against, &self.generator, &self.interactor]
+        [&self.program, &self.against, &self.generator, &self.interactor, &self.checker]
             .iter()
             .any(|it| it.is_some())
             || [&self.source, &self.case, &self.samples, &self.output].iter().any(|it| it.is_some())

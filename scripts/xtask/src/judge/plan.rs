@@ -1,20 +1,20 @@
 //! Which problems to judge, and where their cases come from. Nothing is built here.
 
-use super::cases::{self, Case, Origin, Search};
-use super::{counterexample, generated, options::Options};
+use super::cases::{self, Case, CaseKind, Search};
+use super::{generated, options::Options};
 use crate::print;
 use crate::workspace::{folder_of, is_main, shown, Problem, Workspace};
 use anyhow::{ensure, Result};
 use cargo_metadata::Target;
 use itertools::Itertools;
 use std::io::{self, IsTerminal};
-use std::{fs, path::Path};
+use std::{fs, path::Path, path::PathBuf};
 
 pub struct Plan<'a> {
     pub problem: Problem<'a>,
-    /// The cases that are files already, and their folder as the user would type it.
+    /// The cases that are files already, and the folder for them.
     pub stored: Vec<Case>,
-    place: String,
+    pub samples: PathBuf,
     pub exporters: Vec<&'a Target>,
     pub needs_answers: bool,
     /// Whether the user named this very problem, so that it must have cases.
@@ -23,14 +23,15 @@ pub struct Plan<'a> {
 
 pub fn plans<'a>(workspace: &'a Workspace, options: &Options) -> Result<Vec<Plan<'a>>> {
     // `.` stands for all the binaries of a package, and any other name for one.
-    let here = workspace.current_package().filter(|it| it.targets.iter().any(Target::is_bin));
-    let group = |name: &String| match here {
+    let here = workspace.current_package().filter(|it| workspace.has_problems(it));
+    let group = |name: &str| match here {
         Some(here) if name == "." && !options.is_for_one() => workspace.problems(|it| it == here),
         _ => Ok(vec![workspace.problem(name)?]),
     };
     let groups = match &options.problems[..] {
+        [] if here.is_some() && !workspace.is_at_the_root() => vec![group(".")?],
         [] => vec![workspace.problems(|package| !package.metadata["judge"].is_null())?],
-        names => names.iter().map(group).collect::<Result<_>>()?,
+        names => names.iter().map(|name| group(name)).collect::<Result<_>>()?,
     };
     let mut names = groups.iter().flatten().map(|problem| &problem.name);
     let (count, names) = (names.clone().count(), names.join(", "));
@@ -62,38 +63,38 @@ fn pasted_case(problem: &Problem) -> Result<Case> {
     io::copy(&mut io::stdin(), &mut text)?;
     let input = folder.join("stdin.in");
     fs::write(&input, text)?;
-    Ok(Case { answer: None, ..Case::new(&input, &folder, Origin::Given)? })
+    Ok(Case { answer: None, ..Case::new(&input, &folder, CaseKind::Given)? })
 }
 
 impl<'a> Plan<'a> {
-    fn new(problem: Problem<'a>, is_alone: bool, options: &Options) -> Result<Self> {
+    fn new(mut problem: Problem<'a>, is_alone: bool, options: &Options) -> Result<Self> {
+        options.change(&mut problem.settings);
         let folder = options.samples.clone().unwrap_or_else(|| problem.samples());
         let place = shown(&folder);
         ensure!(options.samples.is_none() || folder.is_dir(), "there is no folder {place}");
         let needs_answers = options.interactor.is_none() && problem.settings.interactor.is_none();
         let stored = match &options.case {
             Some(input) if input == Path::new("-") => vec![pasted_case(&problem)?],
-            Some(input) => vec![Case::new(input, &folder_of(input), Origin::Given)?],
+            Some(input) => vec![Case::new(input, &folder_of(input), CaseKind::Given)?],
             None => {
                 let search = Search {
-                    origin: Origin::Samples,
+                    kind: CaseKind::Samples,
                     foreign: &problem.other_samples(),
                     needs_answers,
                 };
-                [cases::in_folder(&folder, search)?, counterexample::cases(&problem, options)?]
-                    .concat()
+                cases::in_folder(&folder, search)?
             }
         };
         let generates = options.case.is_none() && options.samples.is_none();
         let exporters = if generates { generated::exporters(&problem) } else { Vec::new() };
-        Ok(Self { problem, stored, place, exporters, needs_answers, is_alone })
+        Ok(Self { problem, stored, samples: folder, exporters, needs_answers, is_alone })
     }
 
     /// Passes over a problem that has no cases. That is an error if it is alone.
     pub fn skip(&self) -> Result<()> {
         let name = &self.problem.name;
         let files = if self.needs_answers { "NAME.in and NAME.out" } else { "NAME.in" };
-        let advice = format!("put {files} in {}, or give --generator", self.place);
+        let advice = format!("put {files} in {}, or give --generator", shown(&self.samples));
         ensure!(!self.is_alone, "`{name}` has no cases: {advice}");
         print::aside(format!("note: `{name}` is skipped, because it has no cases"));
         Ok(())

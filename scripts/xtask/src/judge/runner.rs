@@ -1,13 +1,13 @@
 //! Runs one program on one case, and gives the verdict.
 
-use super::compare::{first_difference, Difference};
+use super::compare::{first_mismatch, Mismatch};
 use super::job::{Failure, Job, Limits, Usage, Verdict};
 use super::{builder::Builder, cases::Case, contestant::Contestant, helper::Helper};
 use crate::scratch;
 use crate::workspace::{folder_of, Problem};
 use anyhow::{Context, Result};
 use itertools::{chain, Itertools};
-use std::fs;
+use std::fs::{self, File};
 use std::path::{self, Path, PathBuf};
 use tempfile::TempDir;
 
@@ -20,7 +20,7 @@ pub struct Run {
     pub verdict: Verdict,
     pub reason: String,
     /// Where the answer and the output first differ, or else their starts.
-    pub offsets: [usize; 2],
+    pub offsets: [u64; 2],
     pub usage: Usage,
     /// It has the files of the output, until the next run.
     pub job: Job,
@@ -37,17 +37,16 @@ pub struct Runner<'a> {
 
 impl<'a> Runner<'a> {
     pub fn new(builder: &Builder<'a>, limits: Limits) -> Result<Self> {
-        let (problem, folder) = (builder.problem, scratch::folder()?);
-        // The paths in the problem table start at its package.
-        let of_table = |role: &'static str, line: &Option<String>| {
-            let package = Some(folder_of(&problem.package.manifest_path));
-            line.as_ref().map(|line| Helper::new(role, line, package, builder)).transpose()
+        let Builder { problem, options, .. } = *builder;
+        // A path on the command line starts here, and one in the problem table at its package.
+        let helper = |role: &'static str, given: &Option<String>, in_table: &Option<String>| {
+            let folder = given.is_none().then(|| folder_of(&problem.package.manifest_path));
+            let line = given.as_ref().or(in_table.as_ref());
+            line.map(|line| Helper::new(role, line, folder, builder)).transpose()
         };
-        let checker = of_table("checker", &problem.settings.checker)?;
-        let interactor = match &builder.options.interactor {
-            Some(line) => Some(Helper::new("interactor", line, None, builder)?),
-            None => of_table("interactor", &problem.settings.interactor)?,
-        };
+        let checker = helper("checker", &options.checker, &problem.settings.checker)?;
+        let interactor = helper("interactor", &options.interactor, &problem.settings.interactor)?;
+        let folder = scratch::folder()?;
         fs::write(folder.path().join(EMPTY), "")?;
         Ok(Self { problem, limits, checker, interactor, folder })
     }
@@ -70,7 +69,7 @@ impl<'a> Runner<'a> {
                 (Verdict::Unchecked, "there is no answer to compare with".to_owned(), [0; 2])
             }
             None => match self.decide(case, &job, &usage)? {
-                Some(Difference { message, offsets }) => (Verdict::WrongAnswer, message, offsets),
+                Some(Mismatch { message, offsets }) => (Verdict::WrongAnswer, message, offsets),
                 None => (Verdict::Accepted, String::new(), [0; 2]),
             },
         };
@@ -78,14 +77,14 @@ impl<'a> Runner<'a> {
     }
 
     /// What is wrong with the answer of a program that has not failed.
-    fn decide(&self, case: &Case, job: &Job, usage: &Usage) -> Result<Option<Difference>> {
+    fn decide(&self, case: &Case, job: &Job, usage: &Usage) -> Result<Option<Mismatch>> {
         let Some(interactor) = &self.interactor else { return self.check(case, &job.stdout) };
         let run = job.interactor.as_ref().zip(usage.interactor.as_ref());
         let (job, usage) = run.context("the interactor was not seen to end")?;
         match interactor.objection(job, usage, &case.name)? {
             Some(reason) => {
                 interactor.ensure_script_exists(&reason)?;
-                Ok(Some(Difference { message: says(interactor, &reason), offsets: [0; 2] }))
+                Ok(Some(Mismatch { message: says(interactor, &reason), offsets: [0; 2] }))
             }
             None if self.checker.is_some() => self.check(case, &self.file(INTERACTORS_OUTPUT)),
             None => Ok(None),
@@ -96,7 +95,7 @@ impl<'a> Runner<'a> {
     fn failure(&self, contestant: &Contestant, job: &Job, usage: &Usage) -> Option<Failure> {
         let last_words = contestant.language.and_then(|it| it.out_of_memory.as_ref());
         Some(match usage.failure.clone()? {
-            _ if last_words.is_some_and(|it| job.complaint(usize::MAX).contains(it)) => {
+            _ if last_words.is_some_and(|it| job.complaint(1 << 20).contains(it)) => {
                 (Verdict::MemoryLimit, format!("it took more than {} MB", self.limits.memory_mb))
             }
             (verdict @ Verdict::RuntimeError, reason) => {
@@ -106,11 +105,11 @@ impl<'a> Runner<'a> {
         })
     }
 
-    fn check(&self, case: &Case, output: &Path) -> Result<Option<Difference>> {
+    fn check(&self, case: &Case, output: &Path) -> Result<Option<Mismatch>> {
         let answer = &self.answer_of(case);
         let Some(checker) = &self.checker else {
-            let (answer, output) = (fs::read(answer)?, fs::read(output)?);
-            return Ok(first_difference(&answer, &output, &self.problem.settings));
+            let texts = [File::open(answer)?, File::open(output)?];
+            return Ok(first_mismatch(texts, &self.problem.settings)?);
         };
         let Some(reason) = self.ask(checker, case, output)? else { return Ok(None) };
         let on_answer = self.ask(checker, case, answer);
@@ -121,7 +120,7 @@ impl<'a> Runner<'a> {
         if case.answer.is_some() && self.interactor.is_none() && !matches!(on_answer, Ok(None)) {
             message += "\nThe checker also rejects the expected answer, so it may be broken.";
         }
-        Ok(Some(Difference { message, offsets: [0; 2] }))
+        Ok(Some(Mismatch { message, offsets: [0; 2] }))
     }
 
     /// Why `checker` rejects `output`, if it does.

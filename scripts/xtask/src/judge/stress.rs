@@ -1,14 +1,14 @@
 //! The stress test: cases from the user's generator and reference solution.
 
-use super::{builder::Builder, cases::Case, failure::excerpt, helper::Helper};
+use super::{builder::Builder, cases::Case, excerpt, helper::Helper};
 use crate::workspace::shown;
 use crate::{print, scratch};
 use anyhow::{bail, Context, Result};
 use std::collections::HashSet;
-use std::hash::{BuildHasher, RandomState};
+use std::io::{BufRead, BufReader};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
-use std::{fs, num::NonZero, thread};
+use std::{fs::File, num::NonZero, thread};
 use tempfile::TempDir;
 
 pub struct Stress {
@@ -23,8 +23,7 @@ pub struct Stress {
 /// Tells a generator that ignores its seed.
 #[derive(Default)]
 pub struct Variety {
-    hasher: RandomState,
-    inputs: HashSet<u64>,
+    checksums: HashSet<u32>,
 }
 
 /// The seeds from 1 to `last`, a few at a time, so that a failure shows early.
@@ -62,7 +61,7 @@ impl Stress {
         if let Some(reference) = &self.reference {
             let answer = case.input.with_extension("out");
             if let Err(error) = run(reference, seed, &[], Some(&case.input), &answer) {
-                let input = excerpt(&fs::read(&case.input)?, 0);
+                let input = excerpt::start(&case.input)?;
                 let saved = shown(&case.save(&self.results)?);
                 bail!("{error:#}\n\nInput:\n{input}\nSaved as {saved}.");
             }
@@ -89,12 +88,19 @@ fn run(
 
 impl Variety {
     pub fn add(&mut self, case: &Case) -> Result<()> {
-        self.inputs.insert(self.hasher.hash_one(fs::read(&case.input)?));
+        let mut input = BufReader::new(File::open(&case.input)?);
+        let mut checksum = crc32fast::Hasher::new();
+        while let block @ [_, ..] = input.fill_buf()? {
+            checksum.update(block);
+            let length = block.len();
+            input.consume(length);
+        }
+        self.checksums.insert(checksum.finalize());
         Ok(())
     }
 
     pub fn warn_if_low(&self, total: u32) {
-        let different = self.inputs.len();
+        let different = self.checksums.len();
         if 2 * different <= total as usize {
             print::aside(format!(
                 "warning: only {different} of the {total} generated inputs were different; check \

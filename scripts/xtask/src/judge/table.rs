@@ -1,6 +1,6 @@
 //! The table of verdicts.
 
-use super::cases::{Origin, Row};
+use super::cases::{CaseKind, Row};
 use super::{job::Verdict, runner::Run};
 use console::{measure_text_width, pad_str, Alignment};
 use itertools::Itertools;
@@ -13,7 +13,7 @@ pub struct Report {
 }
 
 #[derive(Default)]
-pub struct Table(HashMap<(Origin, String), Tally>);
+pub struct Table(HashMap<(CaseKind, String), Tally>);
 
 /// The cases of one row, with their worst figures.
 #[derive(Default)]
@@ -45,9 +45,9 @@ impl Table {
         self.0.values().flat_map(|tally| &tally.verdicts).filter(|&&it| it == verdict).count()
     }
 
-    pub fn render(&self) -> String {
-        let sorted = self.0.iter().sorted_by(|((origin, name), _), ((other_origin, other), _)| {
-            origin.cmp(other_origin).then_with(|| alphanumeric_sort::compare_str(name, other))
+    pub fn render(&self, keeps_going: bool) -> String {
+        let sorted = self.0.iter().sorted_by(|((kind, name), _), ((other_kind, other), _)| {
+            kind.cmp(other_kind).then_with(|| alphanumeric_sort::compare_str(name, other))
         });
         let rows = sorted.filter_map(|((_, name), tally)| tally.cells(name)).collect();
         let total: usize = self.0.values().map(|tally| tally.expected).sum();
@@ -56,13 +56,16 @@ impl Table {
             summary += &format!("; {unchecked} kept the limits, but had no answer to compare with");
         }
         if let skipped @ 1.. = total - self.runs() {
-            summary += &format!("; {skipped} not run (use --keep-going to run them)");
+            summary += &format!("; {skipped} not run");
+            if !keeps_going {
+                summary += " (use --keep-going to run them)";
+            }
         }
         format!("{}{summary}\n", aligned(["case", "passed", "verdict", "time", "memory"], rows))
     }
 
-    fn tally(&mut self, (origin, name): Row) -> &mut Tally {
-        self.0.entry((origin, name.to_owned())).or_default()
+    fn tally(&mut self, (kind, name): Row) -> &mut Tally {
+        self.0.entry((kind, name.to_owned())).or_default()
     }
 }
 

@@ -1,14 +1,14 @@
 //! Runs one submission on case after case, until one fails.
 
-use super::cases::{Case, Origin};
+use super::cases::{Case, CaseKind};
 use super::contestant::{Contestant, Source};
 use super::runner::{Run, Runner};
 use super::stress::{self, Stress, Variety};
 use super::table::{Report, Table};
-use super::{builder::Builder, counterexample, failure, job::Verdict};
+use super::{builder::Builder, excerpt, failure, job::Verdict, stress_sample};
 use crate::print;
 use crate::workspace::shown;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use std::{fs, path::Path};
 
@@ -26,49 +26,100 @@ pub struct Trial<'a> {
 
 impl<'a> Trial<'a> {
     pub fn new(builder: Builder<'a>, runner: Runner<'a>, contestant: Contestant<'a>) -> Self {
-        let (progress, table) = (print::progress(&builder.problem.name), Table::default());
+        let progress = print::progress(&builder.problem.name);
+        let table = Table::default();
         Self { builder, runner, contestant, progress, table, failure: None, details: String::new() }
     }
 
-    pub fn run_all(&mut self, cases: &[Case]) -> Result<()> {
+    /// Runs the `cases`, and then the stress test, whose first failure is saved in `samples`.
+    pub fn run(&mut self, cases: &[Case], samples: &Path) -> Result<()> {
+        match self.run_until_an_error(cases, samples) {
+            // The failure that came first must still be reported.
+            Err(error) if self.failure.is_some() => {
+                print::aside(format!("warning: the judging has stopped early: {error:#}"));
+                Ok(())
+            }
+            result => result,
+        }
+    }
+
+    fn run_until_an_error(&mut self, cases: &[Case], samples: &Path) -> Result<()> {
+        let options = self.builder.options;
         cases.iter().for_each(|case| self.table.expect(case.row(), 1));
+        if options.generator.is_some() {
+            self.table.expect(Case::stress_row(), options.seeds as usize);
+        }
         for case in cases {
             if self.goes_on() {
-                self.run(case)?;
+                self.run_stored(case)?;
             }
+        }
+        if let Some(generator) = options.generator.as_ref().filter(|_| self.goes_on()) {
+            self.stress(generator, cases, samples)?;
+        }
+        if options.output.is_some() && self.failure.is_none() {
+            self.look_for_overflow(cases)?;
+        }
+        Ok(())
+    }
+
+    fn run_stored(&mut self, case: &Case) -> Result<()> {
+        let run = self.run_case(case)?;
+        if run.verdict.is_failure() {
+            self.note_failure(case, &run)?;
+        } else if self.builder.options.case.is_some() {
+            self.details = self.details_of(case, &run)?;
         }
         Ok(())
     }
 
     /// Runs the generated cases in the order of their seeds.
-    pub fn stress(&mut self, generator: &str) -> Result<()> {
-        let Builder { problem, options, .. } = self.builder;
-        self.table.expect(Case::stress_row(), options.seeds as usize);
-        if !self.goes_on() {
-            return Ok(());
-        }
+    fn stress(&mut self, generator: &str, cases: &[Case], samples: &Path) -> Result<()> {
+        let seeds = self.builder.options.seeds;
         let stress = Stress::new(generator, &self.builder)?;
-        let (mut variety, mut has_counterexample) = (Variety::default(), false);
-        for case in stress::batches(options.seeds).flat_map(|seeds| stress.generate(seeds)) {
-            let case = match case {
-                Ok(case) => case,
-                // The failure that came first must still be reported.
-                Err(error) if self.failure.is_some() => {
-                    print::aside(format!("warning: the stress test has stopped: {error:#}"));
-                    return Ok(());
-                }
-                Err(error) => return Err(error),
-            };
+        let mut variety = Variety::default();
+        let mut has_saved = false;
+        for case in stress::batches(seeds).flat_map(|seeds| stress.generate(seeds)) {
+            let case = case?;
             variety.add(&case)?;
-            if self.run(&case)?.is_failure() && !has_counterexample {
-                counterexample::remember(&case, problem, options)?;
-                has_counterexample = true;
+            let run = self.run_case(&case)?;
+            if run.verdict.is_failure() && !has_saved {
+                self.note_failure(&case, &run)?;
+                let sample = shown(&stress_sample::save(&case, samples, cases)?);
+                let note = format!(
+                    "The input of {} is now the sample {sample}.\n\
+                     If the generator or the reference was wrong, delete that sample.\n\n",
+                    case.name
+                );
+                self.failure.get_or_insert_default().insert_str(0, &note);
+                has_saved = true;
             }
             if !self.goes_on() {
                 return Ok(());
             }
         }
-        variety.warn_if_low(options.seeds);
+        variety.warn_if_low(seeds);
+        Ok(())
+    }
+
+    /// A sample from a stress test with no reference can only show a crash. An overflow is one
+    /// only in the dev build, so those samples run there too.
+    fn look_for_overflow(&mut self, cases: &[Case]) -> Result<()> {
+        let mut unanswered = cases.iter().filter(|it| it.is_stress_sample() && it.answer.is_none());
+        let Some(first) = unanswered.next() else { return Ok(()) };
+        let dev_build = self.builder.dev_build().context("cannot make the dev build")?;
+        for case in [first].into_iter().chain(unanswered) {
+            let mut run = self.runner.run(&dev_build, case)?;
+            // That build is slower and larger, so only a crash counts.
+            if run.verdict == Verdict::RuntimeError {
+                let name = format!("{} (dev build)", case.name);
+                self.table.expect((CaseKind::Samples, &name), 1);
+                self.table.add((CaseKind::Samples, &name), &run);
+                run.reason += ", in Cargo's dev build, which checks overflow";
+                self.failure = Some(self.account(case, &run, &dev_build, true)?);
+                break;
+            }
+        }
         Ok(())
     }
 
@@ -78,7 +129,7 @@ impl<'a> Trial<'a> {
         self.progress.finish_and_clear();
         let Self { builder: Builder { problem, options, .. }, contestant, table, .. } = &self;
         let account = self.failure.as_ref().unwrap_or(&self.details);
-        let text = format!("{heading}\n{}\n{account}", table.render());
+        let text = format!("{heading}\n{}\n{account}", table.render(options.keep_going));
         let (Some(file), Source::Bundle(judged)) = (&options.output, &contestant.source) else {
             return Ok(Report { text, is_accepted: self.failure.is_none() });
         };
@@ -92,41 +143,41 @@ impl<'a> Trial<'a> {
         Ok(Report { text, is_accepted: true })
     }
 
-    fn run(&mut self, case: &Case) -> Result<Verdict> {
-        let Builder { problem, options, .. } = self.builder;
+    fn run_case(&mut self, case: &Case) -> Result<Run> {
         self.progress.set_message(format!("case {}, {}", self.table.runs() + 1, case.name));
         let run = self.runner.run(&self.contestant, case)?;
-        if run.verdict.is_failure() {
-            if self.failure.is_none() {
-                self.failure = Some(self.account(case, &run)?);
-            }
-        } else if case.origin == Origin::Counterexample {
-            counterexample::forget(case, problem, options)?;
-        } else if options.case.is_some() {
-            self.details = self.details_of(case, &run)?;
-        }
         self.table.add(case.row(), &run);
-        Ok(run.verdict)
+        Ok(run)
     }
 
-    /// Saves a case that has just failed, and describes it.
-    fn account(&self, case: &Case, run: &Run) -> Result<String> {
+    fn note_failure(&mut self, case: &Case, run: &Run) -> Result<()> {
+        if self.failure.is_none() {
+            let is_quick = self.builder.options.quick;
+            self.failure = Some(self.account(case, run, &self.contestant, is_quick)?);
+        }
+        Ok(())
+    }
+
+    /// Copies a case that `program` has just failed on, and describes it.
+    fn account(
+        &self,
+        case: &Case,
+        run: &Run,
+        program: &Contestant,
+        is_quick: bool,
+    ) -> Result<String> {
         let Builder { problem, options, .. } = self.builder;
         let saved = case.save(&problem.results()?)?;
-        let mut text = failure::describe(case, run, &self.contestant, options.case.is_some())?;
-        text += "\n";
-        text += &keep_outputs(run, &saved)?;
-        if case.origin == Origin::Counterexample {
-            text += &counterexample::advice(&saved);
-        }
-        let rerun = options.rerun(&problem.name, &saved)?;
-        Ok(format!("{text}Saved as {}. To run it again:\n    {rerun}\n\n", shown(&saved)))
+        let text = failure::describe(case, run, program, options.case.is_some())?;
+        let outputs = keep_outputs(run, &saved)?;
+        let rerun = options.rerun(&problem.name, &saved, is_quick)?;
+        Ok(format!("{text}\n{outputs}To run it again:\n    {rerun}\n\n"))
     }
 
     fn details_of(&self, case: &Case, run: &Run) -> Result<String> {
         let mut text = String::new();
         if run.verdict == Verdict::Unchecked {
-            text += &format!("Output:\n{}", failure::excerpt(&fs::read(&run.job.stdout)?, 0));
+            text += &format!("Output:\n{}", excerpt::start(&run.job.stdout)?);
         }
         if run.job.interactor.is_some() {
             text += &failure::dialogue(run)?;

@@ -38,7 +38,7 @@ fn every_game_bundles_as_written_clean_and_right() {
         for input in
             fs::read_dir(project.path("samples").join(game)).unwrap().map(|it| it.unwrap().path())
         {
-            if input.extension() == Some("in".as_ref()) {
+            if input.extension() == Some("in".as_ref()) && input.with_extension("out").exists() {
                 let got = stdout(
                     &project.command(&program).pipe_stdin(&input).unwrap().assert().success(),
                 );

@@ -51,7 +51,8 @@ pub fn notes(Program { crates, rustc, .. }: &Program) -> Vec<String> {
         )
     });
     let choose = format!("note: choose Rust edition {edition} on the submission form of {judge}");
-    warnings.chain((edition != E2021).then_some(choose)).collect()
+    let has_a_choice = rustc.judge.editions.len() > 1;
+    warnings.chain((has_a_choice && edition != E2021).then_some(choose)).collect()
 }
 
 /// The crates in their own editions, with the lints on what the bundle's edition changes.

@@ -1,27 +1,22 @@
 //! Runs a program and its interactor, each with the other's output as its input.
 //!
-//! When one side ends, the other would meet a closed pipe and fail too, and the verdict would be
-//! a race. So all text goes through a relay, and a side sees the end of its input only if the other
-//! has ended well. A failure is therefore never caused by the other side's failure.
-//!
-//! The program's time is its processor time, or the time that the interactor has waited for it,
-//! whichever is longer.
+//! If the program crashed and the interactor saw its input end, the interactor would reject, and
+//! the crash would look like a wrong answer. So all text goes through a relay, and the interactor
+//! sees that end only if the program has ended well. The program sees the end of its own input at
+//! once, because a rejection counts whatever the program does next.
 
 use super::process::{Process, Watch};
-use super::relay::{relay, Transcript};
-use super::{system, tree::Tree, POLL};
+use super::relay::{Relay, Transcript};
+use super::{clock::Clock, tree::Tree, POLL};
 use crate::judge::job::{Job, Usage, Verdict};
 use anyhow::{bail, Context, Result};
 use std::process::{ChildStdin, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 use wait4::ResUse;
 
-/// Only Linux tells that a process waits for a pipe. Anywhere, an interactor counts as waiting once
-/// it has done nothing for this long.
-const PATIENCE: Duration = Duration::from_secs(5);
 /// How long the interactor may go on after the program has ended.
 const GRACE: Duration = Duration::from_secs(10);
 
@@ -35,7 +30,7 @@ const INTERACTOR: usize = 1;
 const MARKS: [&str; 2] = ["program:    ", "interactor: "];
 
 enum Event {
-    Ended(usize, Result<(ResUse, Duration)>),
+    Ended(usize, Result<ResUse>),
     /// All that the other side said has reached this one. With the pipe of its input.
     Delivered(usize, io::Result<ChildStdin>),
 }
@@ -47,6 +42,8 @@ enum Ending {
     ProgramFailed,
     InteractorFailed,
     InteractorHangs,
+    /// With the likely cause.
+    Stalled(&'static str),
 }
 
 struct Side<'a> {
@@ -54,26 +51,23 @@ struct Side<'a> {
     pid: u32,
     stack_note: Option<String>,
     watch: Watch,
-    processor_time: Duration,
-    /// How long it has run.
-    wall_time: Duration,
-    /// The part of that in which it was this side's turn.
-    turn_time: Duration,
+    /// It carries the other side's words to this one.
+    relay: &'a Relay<'a>,
     end: Option<ResUse>,
-    /// Its input, from when nothing more will come until it is closed.
-    input: Option<ChildStdin>,
+    ended_at: Option<Instant>,
 }
 
 struct Dialogue<'a> {
     sides: [Side<'a>; 2],
     transcript: &'a Transcript,
+    clock: Clock,
+    is_stalled: bool,
+    start: Instant,
     last_look: Instant,
-    /// When the interactor last used the processor, or somebody spoke.
-    last_activity: Instant,
     /// How many there were at the last poll.
     messages: usize,
-    is_interactor_waiting: bool,
-    time_after_program: Duration,
+    /// The interactor's input, from when nothing more will come until it may be closed.
+    held_input: Option<ChildStdin>,
 }
 
 pub fn run(program: &Job, interactor: &Job, is_interrupted: &AtomicBool) -> Result<Usage> {
@@ -83,7 +77,8 @@ pub fn run(program: &Job, interactor: &Job, is_interrupted: &AtomicBool) -> Resu
     let program_process = start(program).inspect_err(|_| Tree::below_this_process().kill())?;
     let mut processes = [program_process, interactor_process];
     let jobs = [program, interactor];
-    let sides = [PROGRAM, INTERACTOR].map(|side| Side::new(jobs[side], &processes[side]));
+    let relays = &[INTERACTOR, PROGRAM].map(|speaker| Relay::new(MARKS[speaker], transcript));
+    let sides = [PROGRAM, INTERACTOR].map(|it| Side::new(jobs[it], &processes[it], &relays[it]));
     let mut dialogue = Dialogue::new(sides, transcript);
 
     let (sender, events) = mpsc::channel();
@@ -93,14 +88,13 @@ pub fn run(program: &Job, interactor: &Job, is_interrupted: &AtomicBool) -> Resu
             let mut to = processes[listener].child.stdin().take().expect("it is piped");
             let sender: Sender<Event> = sender.clone();
             scope.spawn(move || {
-                let relayed =
-                    relay(from, &mut to, MARKS[speaker], transcript, &jobs[speaker].stdout);
+                let relayed = relays[listener].run(from, &mut to, &jobs[speaker].stdout);
                 sender.send(Event::Delivered(listener, relayed.map(|()| to)))
             });
         }
         for (side, process) in processes.iter_mut().enumerate() {
             let sender = sender.clone();
-            scope.spawn(move || sender.send(Event::Ended(side, process.wait())));
+            scope.spawn(move || sender.send(Event::Ended(side, process.wait().map(|it| it.0))));
         }
         drop(sender);
         let ending = dialogue.follow(&events, is_interrupted);
@@ -111,43 +105,42 @@ pub fn run(program: &Job, interactor: &Job, is_interrupted: &AtomicBool) -> Resu
 }
 
 impl<'a> Side<'a> {
-    fn new(job: &'a Job, process: &Process) -> Self {
-        let (watch, processor_time, wall_time, turn_time, end, input) = Default::default();
-        let (pid, stack_note) = (process.child.id(), process.stack_note.clone());
-        Self { job, pid, stack_note, watch, processor_time, wall_time, turn_time, end, input }
+    fn new(job: &'a Job, process: &Process, relay: &'a Relay) -> Self {
+        let stack_note = process.stack_note.clone();
+        Self {
+            job,
+            pid: process.child.id(),
+            stack_note,
+            watch: Watch::default(),
+            relay,
+            end: None,
+            ended_at: None,
+        }
     }
 
-    fn time(&self) -> Duration {
-        // Several threads at work do not make the time pass faster.
-        self.processor_time.min(self.wall_time).max(self.turn_time)
-    }
-
-    fn is_over_a_limit(&self) -> bool {
-        self.watch.breach(self.job, self.time()).is_some()
+    fn processor_time(&self) -> Duration {
+        let at_the_end = self.end.as_ref().map(|end| end.rusage.utime + end.rusage.stime);
+        self.watch.processor_time().max(at_the_end.unwrap_or_default())
     }
 
     /// `None` while it runs.
     fn has_ended_well(&self) -> Option<bool> {
         self.end.as_ref().map(|end| end.status.success())
     }
-
-    fn usage(self) -> Result<Usage> {
-        let (end, time) =
-            (self.end.as_ref().context("a process was not seen to end")?, self.time());
-        Ok(self.watch.usage(self.job, end, time, self.stack_note))
-    }
 }
 
 impl<'a> Dialogue<'a> {
     fn new(sides: [Side<'a>; 2], transcript: &'a Transcript) -> Self {
+        let now = Instant::now();
         Self {
+            clock: Clock::new(Duration::from_millis(sides[PROGRAM].job.limits.time_ms), now),
             sides,
             transcript,
-            last_look: Instant::now(),
-            last_activity: Instant::now(),
+            is_stalled: false,
+            start: now,
+            last_look: now,
             messages: 0,
-            is_interactor_waiting: false,
-            time_after_program: Duration::ZERO,
+            held_input: None,
         }
     }
 
@@ -157,98 +150,93 @@ impl<'a> Dialogue<'a> {
                 Ok(event) => self.record(event)?,
                 Err(_) => self.poll(),
             }
-            if let Some(ending) = self.step() {
+            if self.sides[PROGRAM].has_ended_well() == Some(true) {
+                self.held_input = None;
+            }
+            if let Some(ending) = self.ending() {
                 return Ok(ending);
             }
         }
         bail!("the run was interrupted")
     }
 
+    /// The table of verdicts. `None` while the dialogue goes on.
+    fn ending(&self) -> Option<Ending> {
+        let [program, interactor] = &self.sides;
+        let is_overdue = program.ended_at.is_some_and(|end| end.elapsed() > GRACE);
+        match (program.has_ended_well(), interactor.has_ended_well()) {
+            _ if self.is_over_a_limit(PROGRAM) => Some(Ending::ProgramFailed),
+            _ if self.is_over_a_limit(INTERACTOR) => Some(Ending::InteractorFailed),
+            (_, Some(false)) => Some(Ending::InteractorFailed),
+            (Some(_), Some(true)) => Some(Ending::BothEnded),
+            // The interactor may still reject what came before the crash. That then comes first.
+            (Some(false), None) => (self.is_stalled || is_overdue).then_some(Ending::ProgramFailed),
+            (Some(true), None) => is_overdue.then_some(Ending::InteractorHangs),
+            (None, _) => self.is_stalled.then(|| Ending::Stalled(self.cause_of_stall())),
+        }
+    }
+
+    fn cause_of_stall(&self) -> &'static str {
+        let [program, interactor] = &self.sides;
+        if program.relay.is_held_up() {
+            "The program does not read what the interactor says."
+        } else if interactor.end.is_some() || interactor.relay.is_held_up() {
+            "The interactor no longer listens, but the program does not end."
+        } else {
+            "Does the program end each question with a line break, and flush it?"
+        }
+    }
+
+    /// What counts against the limit of a side. The interactor's includes all waiting, so that no
+    /// dialogue goes on for ever.
+    fn time_of(&self, side: usize) -> Duration {
+        let programs = self.sides[PROGRAM].processor_time();
+        match side {
+            PROGRAM => programs,
+            _ => {
+                let end = self.sides[INTERACTOR].ended_at.unwrap_or_else(Instant::now);
+                (end - self.start).saturating_sub(programs)
+            }
+        }
+    }
+
+    fn is_over_a_limit(&self, side: usize) -> bool {
+        let Side { watch, job, .. } = &self.sides[side];
+        watch.breach(job, self.time_of(side)).is_some()
+    }
+
     fn record(&mut self, event: Event) -> Result<()> {
-        // What was seen at the last look may no longer hold.
-        self.is_interactor_waiting = false;
         match event {
-            Event::Delivered(side, input) => self.sides[side].input = Some(input?),
+            Event::Delivered(PROGRAM, input) => drop(input?),
+            Event::Delivered(_, input) => self.held_input = Some(input?),
             Event::Ended(side, end) => {
-                let (side, (end, elapsed)) = (&mut self.sides[side], end?);
-                side.processor_time = side.processor_time.max(end.rusage.utime + end.rusage.stime);
-                side.wall_time = elapsed;
-                side.end = Some(end);
+                self.sides[side].end = Some(end?);
+                self.sides[side].ended_at = Some(Instant::now());
             }
         }
         Ok(())
     }
 
     fn poll(&mut self) {
-        let new_messages = self.transcript.messages() - self.messages;
-        self.messages += new_messages;
-        if new_messages > 0 {
-            self.last_activity = Instant::now();
+        let messages = self.transcript.messages();
+        let is_lively =
+            messages - std::mem::replace(&mut self.messages, messages) >= LIVELY_MESSAGES;
+        if is_lively && self.last_look.elapsed() < LIVELY_POLL {
+            return;
         }
-        if new_messages < LIVELY_MESSAGES || self.last_look.elapsed() >= LIVELY_POLL {
-            self.look();
-        }
-    }
-
-    /// Measures both sides, and gives the time since the last look to the one whose turn it is.
-    fn look(&mut self) {
-        let now = Instant::now();
-        let passed = now - std::mem::replace(&mut self.last_look, now);
         let [program, interactor] = &mut self.sides;
         let (interactors_tree, programs_tree) = Tree::below_this_process().split(interactor.pid);
         program.watch.look_at(&programs_tree);
         interactor.watch.look_at(&interactors_tree);
-
-        let has_worked = interactors_tree.processor_time() > interactor.processor_time;
-        for (side, tree) in [(&mut *program, &programs_tree), (&mut *interactor, &interactors_tree)]
-        {
-            side.processor_time = side.processor_time.max(tree.processor_time());
-            if side.end.is_none() {
-                side.wall_time += passed;
-            }
-        }
-        if has_worked {
-            self.last_activity = now;
-        }
-        let is_blocked = interactors_tree.pids().any(system::waits_for_standard_pipe);
-        self.is_interactor_waiting =
-            !has_worked && (is_blocked || now - self.last_activity > PATIENCE);
-
-        if program.end.is_some() {
-            self.time_after_program += passed;
-        } else if self.is_interactor_waiting || interactor.end.is_some() {
-            program.turn_time += passed;
-        } else {
-            interactor.turn_time += passed;
-        }
-    }
-
-    /// Lets a side see that the other has ended well, or says why the dialogue is over.
-    fn step(&mut self) -> Option<Ending> {
-        let [program, interactor] = &mut self.sides;
-        let is_overdue = self.time_after_program > GRACE;
-        match (program.has_ended_well(), interactor.has_ended_well()) {
-            _ if program.is_over_a_limit() => return Some(Ending::ProgramFailed),
-            _ if interactor.is_over_a_limit() => return Some(Ending::InteractorFailed),
-            (_, Some(false)) => return Some(Ending::InteractorFailed),
-            (Some(_), Some(true)) => return Some(Ending::BothEnded),
-            (None, Some(true)) => program.input = None,
-            // The interactor may still reject what came before the crash. That then comes first.
-            (Some(false), None) => {
-                let has_read_all = interactor.input.is_some() && self.is_interactor_waiting;
-                return (has_read_all || is_overdue).then_some(Ending::ProgramFailed);
-            }
-            (Some(true), None) if is_overdue => return Some(Ending::InteractorHangs),
-            (Some(true), None) => interactor.input = None,
-            (None, None) => {}
-        }
-        None
+        self.last_look = Instant::now();
+        let work = program.processor_time() + interactor.processor_time();
+        self.is_stalled = self.clock.is_stalled(self.transcript.messages(), work, self.last_look);
     }
 
     /// Stops both sides, and waits until their threads have ended.
     fn stop(&mut self, events: &Receiver<Event>) -> Result<()> {
-        let (mut result, mut must_kill) =
-            (Ok(()), self.sides.iter().any(|side| side.end.is_none()));
+        let mut result = Ok(());
+        let mut must_kill = self.sides.iter().any(|side| side.end.is_none());
         loop {
             if must_kill {
                 Tree::below_this_process().kill();
@@ -258,34 +246,41 @@ impl<'a> Dialogue<'a> {
             must_kill = event.is_err();
             match event {
                 Ok(event) => result = result.and(self.record(event)),
-                Err(mpsc::RecvTimeoutError::Timeout) => {}
-                Err(mpsc::RecvTimeoutError::Disconnected) => return result,
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return result,
             }
         }
     }
 
     /// The program's usage. It has the interactor's, if the verdict depends on that.
-    fn usage(self, ending: Ending) -> Result<Usage> {
-        let [program, interactor] = self.sides;
-        let was_idle = 2 * program.processor_time < program.turn_time;
-        let (mut usage, mut interactors) = (program.usage()?, interactor.usage()?);
-        match &mut usage.failure {
-            Some((Verdict::TimeLimit, reason)) if was_idle => {
-                *reason += ", and mostly waited, as did the interactor. Does it end each question \
-                            with a line break, and flush it?";
+    fn usage(&self, ending: Ending) -> Result<Usage> {
+        let mut usage = self.usage_of(PROGRAM)?;
+        let mut interactors = self.usage_of(INTERACTOR)?;
+        match ending {
+            Ending::Stalled(cause) => {
+                let seconds = self.clock.longest_quiet.as_secs_f64();
+                let reason = format!("neither side has spoken or worked for {seconds} s. {cause}");
+                usage.failure = Some((Verdict::TimeLimit, reason));
             }
             // It was stopped for that reason, or it crashed on what the interactor said last.
-            Some((Verdict::RuntimeError, _)) if ending == Ending::InteractorFailed => {
-                usage.failure = None
+            Ending::InteractorFailed => {
+                _ = usage.failure.take_if(|it| it.0 == Verdict::RuntimeError)
             }
-            _ => {}
-        }
-        if ending == Ending::InteractorHangs {
-            let reason = format!("it still ran {} s after the program had ended", GRACE.as_secs());
-            (interactors.failure, interactors.exit_code) =
-                (Some((Verdict::TimeLimit, reason)), None);
+            Ending::InteractorHangs => {
+                let reason =
+                    format!("it still ran {} s after the program had ended", GRACE.as_secs());
+                interactors.failure = Some((Verdict::TimeLimit, reason));
+                interactors.exit_code = None;
+            }
+            Ending::BothEnded | Ending::ProgramFailed => {}
         }
         usage.interactor = usage.failure.is_none().then(|| Box::new(interactors));
         Ok(usage)
+    }
+
+    fn usage_of(&self, side: usize) -> Result<Usage> {
+        let Side { job, watch, end, stack_note, .. } = &self.sides[side];
+        let end = end.as_ref().context("a process was not seen to end")?;
+        Ok(watch.usage(job, end, self.time_of(side), stack_note.clone()))
     }
 }

@@ -3,6 +3,7 @@
 //!
 //! The parts that differ from system to system are in `system`.
 
+mod clock;
 mod dialogue;
 mod process;
 mod relay;

@@ -4,9 +4,9 @@ use super::{system, tree::Tree};
 use crate::judge::job::{Failure, Job, Usage, Verdict};
 use anyhow::{Context, Result};
 use process_wrap::std::{ChildWrapper, CommandWrap};
-use std::fs::File;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
+use std::{collections::HashMap, fs::File};
 use wait4::{ResUse, Wait4};
 
 pub struct Process {
@@ -20,6 +20,8 @@ pub struct Process {
 pub struct Watch {
     pub peak_kb: u64,
     most_processes: usize,
+    /// The last reading for each process, also for those that have ended.
+    processor_times: HashMap<u32, Duration>,
 }
 
 impl Process {
@@ -49,6 +51,11 @@ impl Watch {
     pub fn look_at(&mut self, tree: &Tree) {
         self.peak_kb = self.peak_kb.max(tree.memory_kb());
         self.most_processes = self.most_processes.max(tree.count());
+        self.processor_times.extend(tree.processor_times());
+    }
+
+    pub fn processor_time(&self) -> Duration {
+        self.processor_times.values().sum()
     }
 
     pub fn breach(&self, job: &Job, time: Duration) -> Option<Failure> {

@@ -1,13 +1,16 @@
 //! Carries the words of one side of a dialogue to the other, and writes them down.
 
 use super::system;
+use crate::judge::job::OUTPUT_LIMIT_MB;
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 use std::process::{ChildStdin, ChildStdout};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard};
 
-/// Both sides in the order that they spoke, with a mark before each line.
+/// Both sides in the order that they spoke, with a mark before each line. The marks can make a
+/// flood many times as large, so it is cut at the limit for an output.
 pub struct Transcript(Mutex<Pages>);
 
 struct Pages {
@@ -15,12 +18,13 @@ struct Pages {
     /// The mark of the side whose line has not ended yet.
     open_line: Option<&'static str>,
     messages: usize,
+    bytes: u64,
 }
 
 impl Transcript {
     pub fn create(path: &Path) -> io::Result<Self> {
         let file = BufWriter::new(File::create(path)?);
-        Ok(Self(Mutex::new(Pages { file, open_line: None, messages: 0 })))
+        Ok(Self(Mutex::new(Pages { file, open_line: None, messages: 0, bytes: 0 })))
     }
 
     /// How often a side has spoken.
@@ -33,9 +37,9 @@ impl Transcript {
     }
 
     fn add(&self, mark: &'static str, mut text: &[u8]) -> io::Result<()> {
-        let Pages { file, open_line, messages } = &mut *self.lock();
+        let Pages { file, open_line, messages, bytes } = &mut *self.lock();
         *messages += 1;
-        while !text.is_empty() {
+        while !text.is_empty() && *bytes >> 20 < OUTPUT_LIMIT_MB {
             let line_break = memchr::memchr(b'\n', text);
             let (line, rest) = text.split_at(line_break.map_or(text.len(), |at| at + 1));
             if *open_line != Some(mark) {
@@ -47,6 +51,10 @@ impl Transcript {
             file.write_all(line)?;
             *open_line = line_break.is_none().then_some(mark);
             text = rest;
+            *bytes += (mark.len() + line.len()) as u64;
+            if *bytes >> 20 >= OUTPUT_LIMIT_MB {
+                writeln!(file, "\nThe dialogue is cut here, after {OUTPUT_LIMIT_MB} MB.")?;
+            }
         }
         Ok(())
     }
@@ -56,28 +64,48 @@ impl Transcript {
     }
 }
 
-/// Copies until `speaker` is closed. `record` gets the speaker's text alone.
-///
-/// It reads on if the listener has ended, so the speaker never meets a closed pipe.
-pub fn relay(
-    mut speaker: ChildStdout,
-    listener: &mut ChildStdin,
+/// One direction of a dialogue.
+pub struct Relay<'a> {
     mark: &'static str,
-    transcript: &Transcript,
-    record: &Path,
-) -> io::Result<()> {
-    let (mut record, mut buffer) = (BufWriter::new(File::create(record)?), vec![0; 64 << 10]);
-    loop {
-        system::stay_awake_for(&speaker);
-        let text = match speaker.read(&mut buffer) {
-            Ok(0) => return record.flush(),
-            Ok(count) => &buffer[..count],
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-            Err(error) => return Err(error),
-        };
-        // It is written down first, so that the reply cannot get ahead of it.
-        transcript.add(mark, text)?;
-        let _ = listener.write_all(text);
-        record.write_all(text)?;
+    transcript: &'a Transcript,
+    is_writing: AtomicBool,
+}
+
+impl<'a> Relay<'a> {
+    pub fn new(mark: &'static str, transcript: &'a Transcript) -> Self {
+        Self { mark, transcript, is_writing: AtomicBool::new(false) }
+    }
+
+    /// In a dialogue that stands still, this says that the listener has left its pipe full.
+    pub fn is_held_up(&self) -> bool {
+        self.is_writing.load(Relaxed)
+    }
+
+    /// Copies until `speaker` is closed. `record` gets the speaker's text alone.
+    ///
+    /// It reads on if the listener has ended, so the speaker never meets a closed pipe.
+    pub fn run(
+        &self,
+        mut speaker: ChildStdout,
+        listener: &mut ChildStdin,
+        record: &Path,
+    ) -> io::Result<()> {
+        let mut record = BufWriter::new(File::create(record)?);
+        let mut buffer = vec![0; 64 << 10];
+        loop {
+            system::stay_awake_for(&speaker);
+            let text = match speaker.read(&mut buffer) {
+                Ok(0) => return record.flush(),
+                Ok(count) => &buffer[..count],
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                Err(error) => return Err(error),
+            };
+            // It is written down first, so that the reply cannot get ahead of it.
+            self.transcript.add(self.mark, text)?;
+            self.is_writing.store(true, Relaxed);
+            let _ = listener.write_all(text);
+            self.is_writing.store(false, Relaxed);
+            record.write_all(text)?;
+        }
     }
 }

@@ -27,12 +27,10 @@ impl Tree {
         )
     }
 
-    pub fn pids(&self) -> impl Iterator<Item = u32> + '_ {
-        self.members.iter().map(|pid| pid.as_u32())
-    }
-
-    pub fn processor_time(&self) -> Duration {
-        Duration::from_millis(self.processes().map(Process::accumulated_cpu_time).sum())
+    /// The processor time of each, by its number.
+    pub fn processor_times(&self) -> impl Iterator<Item = (u32, Duration)> + '_ {
+        self.processes()
+            .map(|it| (it.pid().as_u32(), Duration::from_millis(it.accumulated_cpu_time())))
     }
 
     pub fn count(&self) -> usize {

@@ -9,8 +9,8 @@ use nix::sys::wait::{waitpid, WaitPidFlag, WaitStatus};
 use process_wrap::std::{CommandWrap, ProcessSession};
 use std::os::{fd::AsFd, unix::process::CommandExt};
 use std::process::{ChildStdout, Command, ExitStatus};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{fs, thread};
 
 /// The first of `words` is the program.
 pub fn add_arguments(command: &mut Command, words: &[String]) {
@@ -40,17 +40,6 @@ pub fn confine(command: &mut CommandWrap, limits: Limits) -> Result<Option<Strin
     unsafe { command.wrap(ProcessSession).command_mut().pre_exec(prepare) };
     let note = format!("this system allows a stack of only {} MB", allowed >> 20);
     Ok((allowed < wanted).then(|| note + ", less than the judge does"))
-}
-
-/// Whether a thread of this process is blocked on its stdin or its stdout. Only Linux tells.
-pub fn waits_for_standard_pipe(pid: u32) -> bool {
-    let mut threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
-    threads.any(|thread| {
-        let read = |name: &str| fs::read_to_string(thread.path().join(name)).unwrap_or_default();
-        // The first file names the kernel's function. The second has the call's first argument.
-        read("wchan").contains("pipe_")
-            && matches!(read("syscall").split(' ').nth(1), None | Some("0x0" | "0x1"))
-    })
 }
 
 /// Returns when `pipe` has text, or after a moment. A thread that sleeps between two questions

@@ -26,11 +26,6 @@ pub fn confine(command: &mut CommandWrap, _: Limits) -> Result<Option<String>> {
     Ok(Some("its stack overflowed, and on Windows the linker sets the size of the stack".into()))
 }
 
-/// Windows does not tell.
-pub fn waits_for_standard_pipe(_: u32) -> bool {
-    false
-}
-
 /// A pipe cannot be polled here.
 pub fn stay_awake_for(_: &ChildStdout) {}
 

@@ -57,6 +57,9 @@ fn a_generator_and_a_reference_add_cases() {
     assert_contains(&report, &["WA on stress/seed-42: line 1 should be \"958\", but is \"0\""]);
     assert_contains(rerun(&project, &report), &["WA on stress-seed-42"]);
 
+    for file in ["samples/app/stress-1.in", "samples/app/stress-1.out"] {
+        fs::remove_file(project.path(file)).unwrap();
+    }
     for (run, role) in [
         (stress("echo", "exit 4", "echo"), "generator"),
         (stress("echo", "generate", "exit 4"), "reference"),
@@ -86,17 +89,20 @@ fn explains_what_it_cannot_judge() {
 #[test]
 fn a_generator_alone_looks_for_crashes_and_one_that_repeats_itself_is_pointed_out() {
     let project = project();
+    project.write("found/.keep", "");
     let stress = |program: &str, generator: &str| {
         let [program, generator] = [program, generator].map(actor);
         let flags =
-            ["--program", &program, "--generator", &generator, "--seeds=8", "--samples=crates"];
+            ["--program", &program, "--generator", &generator, "--seeds=8", "--samples=found"];
         project.xtask(&[&["judge", "app"], &flags[..]].concat())
     };
     let report = squeezed(&stdout(&stress("echo", "generate").success().stderr("")));
     assert_contains(&report, &["stress 8/8 ran", "0 of 8 cases passed; 8 kept the limits"]);
     assert!(!report.contains("AC"));
     assert_contains(stdout(&stress("exit 3", "generate").code(1)), &["RE on stress/seed-"]);
-    assert!(!project.path("target/judge/app/stress-seed-4.out").exists());
+    assert!(
+        !project.path("found/stress-1.out").exists() && project.path("found/stress-1.in").exists()
+    );
     assert_contains(
         stderr(&stress("echo", "same").success()),
         &["only 1 of the 8 generated inputs"],

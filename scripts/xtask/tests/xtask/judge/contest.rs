@@ -204,3 +204,27 @@ fn a_closed_pipe_does_not_hide_a_later_failure() {
     judge.args(["judge", "a", "b", "--quick"]).current_dir(project.path("")).stdout(writer);
     Assert::new(judge.env_remove("CARGO_TARGET_DIR").output().unwrap()).code(1).stderr("");
 }
+
+#[test]
+fn many_problems_end_with_their_count_and_a_folder_means_its_own() {
+    let project = contest();
+    project.write("crates/abc001/src/bin/b.rs", "fn main() {}");
+    project.write("crates/other/src/main.rs", "fn main() {}");
+    project.write(
+        "crates/other/Cargo.toml",
+        "package = { name = 'other', edition = '2021', metadata.judge = {} }",
+    );
+    for folder in ["abc001/b", "other"] {
+        ["in", "out"]
+            .iter()
+            .for_each(|end| project.write(&format!("samples/{folder}/1.{end}"), "x"));
+    }
+    let last_line = |run: Assert| stdout(&run.code(1)).lines().last().unwrap().to_owned();
+    let flags = ["judge", "--quick", "--keep-going"];
+    assert_eq!(last_line(project.xtask(&flags)), "1 of 3 problems passed; 2 failed: b, other");
+    assert_eq!(
+        last_line(project.xtask(&flags[..2])),
+        "1 of 3 problems passed; 1 failed: b; 1 not judged"
+    );
+    assert_eq!(last_line(in_package(&project, &flags)), "1 of 2 problems passed; 1 failed: b");
+}

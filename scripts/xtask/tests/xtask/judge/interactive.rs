@@ -25,13 +25,8 @@ fn the_side_that_fails_first_decides_every_time() {
         ("wrong", "WA", "the interactor says: heard Some(\"no\")"),
         ("wrong-and-upset", "WA", "the interactor says: heard Some(\"no\")"),
         ("leave", "WA", "the interactor says: heard None"),
-        ("crash", "RE", "it ended with exit"),
         ("echo-and-crash", "RE", "it ended with exit"),
     ] {
-        // Elsewhere each crash takes five seconds.
-        if guest == "crash" && !cfg!(target_os = "linux") {
-            continue;
-        }
         let run = play(&project, "fair", guest, &[]).code(i32::from(verdict != "AC"));
         let report = squeezed(&stdout(&run));
         assert_eq!(report.matches(&format!("/1 {verdict} ")).count(), 20, "{report}");
@@ -40,20 +35,49 @@ fn the_side_that_fails_first_decides_every_time() {
 }
 
 #[test]
-fn when_both_wait_it_is_the_programs_time() {
-    let run = play(&game(3), "fair", "no-flush", &["--time-limit=100"]).code(1);
-    assert_eq!(squeezed(&stdout(&run)).matches("0/1 TLE").count(), 3);
-    assert_contains(stdout(&run), &["flush"]);
-    #[cfg(target_os = "linux")]
-    assert_contains(
-        stdout(&play(&game(1), "fair", "slow", &["--time-limit=300"]).code(1)),
-        &["TLE"],
-    );
+fn a_crash_that_the_interactor_waits_for_is_a_runtime_error() {
+    let run = play(&game(1), "fair", "crash", &["--time-limit=200"]).code(1);
+    assert_contains(stdout(&run), &["RE on samples/1: it ended with exit"]);
 }
 
 #[test]
-fn the_interactors_time_is_its_own() {
-    play(&game(1), "think", "echo-late", &["--time-limit=1000"]).success();
+fn a_dialogue_that_stands_still_is_over_the_time_limit() {
+    let run = play(&game(1), "fair", "no-flush", &["--time-limit=200"]).code(1);
+    assert_contains(stdout(&run), &["TLE on", "spoken or worked for 2.2 s", "flush it?"]);
+}
+
+#[test]
+fn a_busy_loop_and_a_flood_get_no_hint_about_flushing() {
+    for (host, guest, reason) in
+        [("fair", "spin", "more than 200 ms"), ("answer-all", "flood", "does not read")]
+    {
+        let report = stdout(&play(&game(1), host, guest, &["--time-limit=200"]).code(1));
+        assert_contains(&report, &["TLE on", reason]);
+        assert!(!report.contains("flush"), "{report}");
+    }
+}
+
+#[test]
+fn only_the_programs_processor_time_counts() {
+    play(&game(1), "think", "echo-late", &["--time-limit=200"]).success();
+    play(&game(1), "fair", "slow", &["--time-limit=200"]).success();
+}
+
+#[test]
+#[cfg(unix)]
+fn an_interactor_can_close_its_output_and_go_on_reading() {
+    let interactor = "--interactor=echo 5; exec >&-; read count; test $count = 1 #";
+    assert_contains(super::on_sample(&project(), &[interactor, "--program=wc -l"], 0), &["1/1 AC"]);
+}
+
+#[test]
+fn the_first_failure_is_reported_and_saved_if_the_interactor_breaks_later() {
+    let project = game(0);
+    project.write("secrets/.keep", "");
+    let run = play(&project, "break-at-997", "wrong-at-998", &["--generator", &actor("generate")]);
+    assert_contains(stderr(&run), &["the interactor failed on stress/seed-3"]);
+    assert_contains(stdout(&run.code(1)), &["WA on stress/seed-2"]);
+    assert_eq!(project.read("secrets/stress-1.in"), "998\n");
 }
 
 #[test]

@@ -42,6 +42,39 @@ fn memory_that_processes_share_counts_once() {
     assert_contains(on_sample(&project(), &flags, 0), &["1/1 AC"]);
 }
 
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "slow"]
+fn the_tools_memory_does_not_grow_with_an_output_or_a_dialogue() {
+    let project = project();
+    project.write("long.in", "");
+    project.write("long.out", &("1.5\n".repeat(3_000_000) + "2"));
+    for (flags, reason) in [
+        (vec!["--program", &actor("flood")], "64 MB on stdout"),
+        (vec!["--program", &actor("flood-stderr")], "64 MB on stderr"),
+        (vec!["--program", "yes 1.5 | head -n 3000001"], "line 3000001 should be"),
+        (
+            vec!["--program", &actor("guest flood"), "--interactor", &actor("host listen")],
+            "64 MB on stdout",
+        ),
+    ] {
+        let mut judge = Command::new(env!("CARGO_BIN_EXE_xtask"));
+        judge.args(["judge", "app", "--case=long.in"]).args(flags).current_dir(project.path(""));
+        let mut judge =
+            judge.stdout(fs::File::create(project.path("report")).unwrap()).spawn().unwrap();
+        // The tool's own peak, which only grows. The figure at its end would include Cargo's.
+        let mut peak_kb = 0;
+        while judge.try_wait().unwrap().is_none() {
+            let status = fs::read_to_string(format!("/proc/{}/status", judge.id())).unwrap();
+            let figure = status.split_whitespace().skip_while(|&word| word != "VmHWM:").nth(1);
+            peak_kb = figure.map_or(peak_kb, |it| it.parse().unwrap());
+            thread::sleep(Duration::from_millis(2));
+        }
+        assert_contains(project.read("report"), &[reason]);
+        assert!((1..30_000).contains(&peak_kb), "{reason}: {peak_kb} KB");
+    }
+}
+
 /// Limiting the size of a file stands in for a disk that is full.
 #[test]
 fn no_room_for_the_output_is_an_error() {

@@ -97,6 +97,24 @@ fn a_tolerance_accepts_what_is_near() {
 }
 
 #[test]
+fn the_command_line_can_choose_how_to_compare() {
+    let project = project();
+    set(&project, &format!("checker = {:?}", actor("exit 1")));
+    project.write("samples/app/mine.out", "Yes 1");
+    let checker = format!("--checker={}", actor("exit 0"));
+    for (flag, right) in
+        [("--tolerance=1e-3", "Yes 1.0001"), ("--ignore-case", "YES 1"), (&checker, "any")]
+    {
+        on_sample(&project, &[flag, "--program", &actor(&format!("say '{right}'"))], 0);
+    }
+    let flags =
+        ["judge", "app", "--tolerance=1e-3", "--ignore-case", "--program", &actor("say 'YES 2.0'")];
+    let report = stdout(&project.xtask(&flags).code(1));
+    assert_contains(rerun(&project, &report), &["token 2 should be \"1\" to within 1e-3"]);
+    assert_contains(stderr(&project.xtask(&["judge", "--tolerance", "-1"]).code(2)), &["negative"]);
+}
+
+#[test]
 fn a_checker_accepts_rejects_or_fails() {
     let project = project();
     set(&project, &format!("checker = {:?}", actor("check")));
