@@ -102,6 +102,12 @@ mod tests {
         assert!(errors.iter().any(|error| ambiguous_name(error) == Some("S")));
         assert_eq!(errors.iter().filter(|error| blames_the_program(error)).count(), 1);
 
+        let source =
+            "mod m { macro_rules! a { () => {} } use a; fn b() {} } use m::{a, b}; fn main() {}";
+        let errors = compile(source, "unused");
+        let private = errors.named("E0603").map(|it| (first_quoted(it), is_private_macro(it)));
+        assert_eq!(Vec::from_iter(private), [(Some("a"), true), (Some("b"), false)]);
+
         let errors = compile("#[derive(A)] #[b] struct S; fn main() { c!(); d(); }", "unused");
         assert_eq!(errors.diagnostics.iter().filter_map(missing_macro).count(), 3);
 

@@ -1,4 +1,5 @@
-//! The first lines of a bundle. Every release has written them in this form, but the checksum is newer.
+//! The first lines of a bundle. The tool reads them again in files that users have saved, so their
+//! form must not change. The line with the checksum may be missing.
 
 use crate::source::{Edits, Text};
 use crate::{bundle::program::Program, print, rustc::SOURCE_FILE};

@@ -170,8 +170,12 @@ impl Code {
             self.roots.insert(symbol.clone());
         }
 
-        for word in LINKAGE.iter().filter(|_| !is_nameless) {
-            heading.shape = heading.shape.replacen(word, " ", 1);
+        if is_nameless {
+            // Equal constants of one crate share their bytes, and take the largest alignment.
+            let end = heading.shape.trim_end_matches(|it: char| it.is_ascii_digit());
+            heading.shape.truncate(end.strip_suffix(", align ").unwrap_or(&heading.shape).len());
+        } else {
+            LINKAGE.iter().for_each(|word| heading.shape = heading.shape.replacen(word, " ", 1));
         }
         let mut lines = vec![heading];
         for line in body {
