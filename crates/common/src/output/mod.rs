@@ -1,8 +1,10 @@
 //! Buffered output. Start with [`Writer`].
 //!
 //! `writer` is the buffer. `text`, `row` and `small` are the calls that fill it, and `speller`
-//! turns integers into digits. `shared` lets other threads send the buffer of [`run`](crate::run).
+//! turns integers into digits. `compound` adds floats and tuples. `shared` lets other threads send
+//! the buffer of [`run`](crate::run).
 
+mod compound;
 mod row;
 mod shared;
 mod small;

@@ -4,7 +4,21 @@ use super::writer::Writer;
 use std::io::{self, Write};
 use std::{borrow::Cow, fmt::Display, rc::Rc, sync::Arc};
 
-/// What a line or a row can hold: any integer, `str`, `String` and `char`, and pointers to those.
+/// What `line` and `row` take. For any other type with `Display`, write `writeln!(output, "{x}")`.
+///
+/// It is implemented for integers, floats, `char`, `str`, `String` and pointers to text, and for
+/// tuples of up to six such values. A float looks as it does with `{}`. A tuple has spaces between
+/// its members.
+///
+/// ```
+/// let mut bytes = Vec::new();
+/// let mut output = common::output::Writer::new(&mut bytes);
+/// output.line(1.0 / 4.0)?;
+/// output.row([(1, 'a'), (2, 'b')])?;
+/// output.finish()?;
+/// assert_eq!(bytes, b"0.25\n1 a 2 b\n");
+/// # Ok::<(), std::io::Error>(())
+/// ```
 pub trait Printable {
     /// Writes the value, with nothing around it.
     fn print(&self, output: &mut Writer<impl Write>) -> io::Result<()>;

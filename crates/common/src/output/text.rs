@@ -5,7 +5,7 @@ use std::fmt;
 use std::io::{self, Write};
 
 impl<W: Write> Writer<W> {
-    /// Writes `value`, which is text or an integer, and a line break.
+    /// Writes `value` and a line break. It can be text, a number or a tuple: see [`Printable`].
     #[inline]
     pub fn line(&mut self, value: impl Printable) -> io::Result<()> {
         value.print(self)?;

@@ -115,3 +115,25 @@ fn an_explanation_lists_a_few_numbers() {
 
     assert_eq!([list(&[2, 3], 2), list(&[2, 3], 9), list(&[], 0)], ["2 3", "2 3 and 7 more", "-"]);
 }
+
+#[test]
+fn floats_print_as_std_prints_them() {
+    assert_row(&[0.1 + 0.2, -0.0, 3.0, 1e21, 1e-7, f64::MAX, f64::NEG_INFINITY, f64::NAN]);
+    assert_row(&[0.1f32, f32::MIN_POSITIVE]);
+}
+
+#[test]
+fn tuples_have_spaces_between_their_members() {
+    let mut bytes = Vec::new();
+    let mut writer = Writer::new(&mut bytes);
+    writer.line((1,)).unwrap();
+    writer.line((-1, "two")).unwrap();
+    writer.line((1, (2.5, 'c'), String::from("d"))).unwrap();
+    writer.row([(1, 2, 3, 4), (5, 6, 7, 8)].iter()).unwrap();
+    writer.line((1, 2, 3, 4, 5)).unwrap();
+    writer.line((1, 2, 3, 4, 5, u128::MAX)).unwrap();
+    writer.finish().unwrap();
+    let expected =
+        format!("1\n-1 two\n1 2.5 c d\n1 2 3 4 5 6 7 8\n1 2 3 4 5\n1 2 3 4 5 {}\n", u128::MAX);
+    assert_eq!(String::from_utf8(bytes).unwrap(), expected);
+}

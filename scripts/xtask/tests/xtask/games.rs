@@ -71,6 +71,7 @@ fn a_new_problem_is_judged_and_bundled_and_nothing_is_overwritten() {
     let run = project.xtask(&["judge", "sum", "-o", "Main.rs"]).success().stderr("");
     assert_contains(stdout(&run), &["1 of 1 cases passed"]);
     assert!(project.read("Main.rs").len() <= 48_000);
+    assert!(["Displayed", "Spaced"].iter().all(|it| !project.read("Main.rs").contains(it)));
     let example = project.read("crates/sum/src/main.rs");
     assert_contains(project.read("Main.rs"), &[&example[example.find("use common").unwrap()..]]);
 
@@ -113,6 +114,18 @@ fn a_commented_solution_fits_at_codeforces_as_written() {
         );
         let program = project.compile(&stdout(&run));
         project.command(program).write_stdin(input).assert().stdout(output);
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn floats_and_tuples_are_bundled_for_a_program_that_prints_them() {
+    for (value, printed) in [("1.0 / 4.0", "0.25\n"), ("(1, 'a')", "1 a\n")] {
+        let main = format!("fn main() {{ common::run(|_, output| Ok(output.line({value})?)); }}");
+        let project = problem(&main);
+        let bundle = stdout(&project.xtask(&["bundle", "mine"]).success().stderr(""));
+        assert!(!bundle.contains("Sieve"));
+        project.command(project.compile(&bundle)).assert().stdout(printed);
     }
 }
 
