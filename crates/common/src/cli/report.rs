@@ -11,8 +11,12 @@ pub fn conclude(name: &str, work: Outcome, flushed: io::Result<()>) -> u8 {
     match (work, flushed) {
         (Ok(()), Ok(())) => SUCCESS,
         (Ok(()), Err(cause)) => report_failed_write(name, &cause),
-        // A write that failed in the work fails again in the flush. That is one failure, not two.
-        (Err(error), Err(cause)) if error.is::<io::Error>() => report_failed_write(name, &cause),
+        // A write that failed in the work fails again in the flush, in the same way.
+        (Err(error), Err(cause))
+            if error.downcast_ref().map(io::Error::kind) == Some(cause.kind()) =>
+        {
+            report_failed_write(name, &cause)
+        }
         (Err(error), _) => {
             say(name, &error.to_string());
             FAILURE

@@ -63,6 +63,17 @@ fn exit_and_println_report_output_that_cannot_be_written() {
 }
 
 #[test]
+fn a_closed_pipe_does_not_hide_another_error() {
+    let mut program = std::process::Command::new(example("habits"));
+    program.arg("open").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = program.spawn().unwrap();
+    drop(child.stdout.take());
+    child.stdin.take().unwrap().write_all(b"no-such-file\n").unwrap();
+    let run = Assert::new(child.wait_with_output().unwrap()).code(1);
+    assert!(String::from_utf8_lossy(&run.get_output().stderr).contains("(os error 2)"));
+}
+
+#[test]
 fn println_keeps_its_place() {
     let expected = (0..5000).map(|number| format!("{number} <{number}>\n{number}\n()\n\n"));
     habit("println", "5000").success().stdout(String::from_iter(expected));

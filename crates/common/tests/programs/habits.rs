@@ -61,6 +61,11 @@ fn search(depth: u32, output: &mut Output) -> Outcome<u32> {
 
 fn solve(input: &mut Input, output: &mut Output) -> Outcome {
     match std::env::args().nth(1).unwrap_or_default().as_str() {
+        "open" => {
+            let name: String = input.read()?;
+            output.line(&name)?;
+            std::fs::File::open(name)?;
+        }
         "exit" => println!("{}", search(1, output)?),
         "exit-in-a-thread" => {
             output.line("main")?;
