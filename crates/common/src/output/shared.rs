@@ -7,19 +7,26 @@
 //!                   read these        touches these
 //! ```
 //!
+//! Both sides use the same bytes. That is safe because the writer keeps this rule:
+//!
+//! 1. It writes only after `length`, and stores the new `length` after each write.
+//! 2. It goes back to the start only after `drain`, which sets `length` to 0 under the lock `sent`.
+//!    Every reader holds that lock.
+//! 3. It never moves or frees the buffer. So the buffer does not grow, and it is leaked at the end.
+//!
 //! There are two locks: std's lock of stdout, and `sent`. Whoever needs both takes stdout first.
 //! So a thread that holds `sent` never waits for another lock, and there is no deadlock.
 
 use super::sync::atomic::{AtomicPtr, AtomicUsize, Ordering};
 use super::sync::{Mutex, MutexGuard};
-use super::writer::{send, Courier, Writer};
+use super::writer::{send, Sharing, Writer};
 use std::io::{self, Write};
 
 pub struct Shared {
     /// The writer's buffer. This never changes: it is atomic only so that threads may share it.
     start: AtomicPtr<u8>,
     length: AtomicUsize,
-    /// Its lock also guards the bytes before `length`: the writer starts over only with this lock.
+    /// Its lock also guards the bytes before `length`.
     sent: Mutex<usize>,
 }
 
@@ -32,7 +39,7 @@ impl Shared {
             sent: Mutex::new(0),
         }));
         let drain = Box::leak(Box::new(move || shared.drain()));
-        writer.courier = Some(Courier { length: &shared.length, drain });
+        writer.sharing = Some(Sharing { length: &shared.length, drain });
         shared
     }
 
@@ -51,8 +58,7 @@ impl Shared {
         let mut sent = self.lock();
         let (start, length) =
             (self.start.load(Ordering::Relaxed), self.length.load(Ordering::Acquire));
-        // SAFETY: the writer filled these bytes before it stored `length`. It never frees them, and
-        // changes them only after `drain`, which needs the lock.
+        // SAFETY: by the rule above, these bytes are filled, and stay as they are under the lock.
         let bytes = unsafe { std::slice::from_raw_parts(start, length) };
         send(bytes, &mut sent, output)?;
         // Nothing may stay in std's buffer, which is lost at exit if another thread holds stdout.

@@ -21,15 +21,14 @@ const CAPACITY: usize = 32 << 10;
 /// ```
 pub struct Writer<W: Write> {
     output: W,
-    /// It never outgrows its first capacity, so its bytes never move.
     pub(super) buffer: Vec<u8>,
-    pub(super) courier: Option<Courier>,
+    pub(super) sharing: Option<Sharing>,
 }
 
-/// Sends the buffer in the writer's place. Only the writer of `run` has one.
+/// What the writer of `run` needs to keep the rule at the top of `shared.rs`. Other writers have none.
 #[derive(Clone, Copy)]
-pub struct Courier {
-    /// The writer keeps this equal to the length of its buffer.
+pub struct Sharing {
+    /// The length of the buffer, for the other threads.
     pub length: &'static AtomicUsize,
     /// Sends all of the buffer. If that succeeds, the writer clears it.
     pub drain: &'static (dyn Fn() -> io::Result<()> + Sync + RefUnwindSafe),
@@ -38,7 +37,7 @@ pub struct Courier {
 impl<W: Write> Writer<W> {
     /// Wraps `output` in a buffer.
     pub fn new(output: W) -> Self {
-        Self { output, buffer: Vec::with_capacity(CAPACITY), courier: None }
+        Self { output, buffer: Vec::with_capacity(CAPACITY), sharing: None }
     }
 
     /// Lends `N` bytes at the end of the buffer to `fill`, which returns how many of them count.
@@ -54,7 +53,7 @@ impl<W: Write> Writer<W> {
             room.write([0; N]);
             self.buffer.set_len(length + fill(&mut *room).min(N));
         }
-        tell(self.courier, self.buffer.len());
+        publish(self.sharing, self.buffer.len());
         Ok(())
     }
 
@@ -66,7 +65,7 @@ impl<W: Write> Writer<W> {
         texts: impl IntoIterator<Item = ([u8; N], usize)>,
     ) -> io::Result<()> {
         let (start, mut length) = (self.buffer.as_mut_ptr(), self.buffer.len());
-        let courier = self.courier;
+        let sharing = self.sharing;
         for (text, count) in texts {
             length = self.make_room::<N>(length)?;
             // SAFETY: `N` bytes are free, and the vector gains no more than were written.
@@ -75,7 +74,7 @@ impl<W: Write> Writer<W> {
                 length += count.min(N);
                 self.buffer.set_len(length);
             }
-            tell(courier, length);
+            publish(sharing, length);
         }
         Ok(())
     }
@@ -99,8 +98,8 @@ impl<W: Write> Writer<W> {
     /// Empties the buffer. What cannot be written stays in it.
     #[cold]
     fn drain(&mut self) -> io::Result<()> {
-        if let Some(courier) = &self.courier {
-            (courier.drain)()?;
+        if let Some(sharing) = &self.sharing {
+            (sharing.drain)()?;
             self.buffer.clear();
             return Ok(());
         }
@@ -112,9 +111,9 @@ impl<W: Write> Writer<W> {
 }
 
 #[inline(always)]
-fn tell(courier: Option<Courier>, length: usize) {
-    if let Some(courier) = courier {
-        courier.length.store(length, Release);
+fn publish(sharing: Option<Sharing>, length: usize) {
+    if let Some(sharing) = sharing {
+        sharing.length.store(length, Release);
     }
 }
 
@@ -139,7 +138,7 @@ impl<W: Write> Write for Writer<W> {
         }
         let count = bytes.len().min(CAPACITY - self.buffer.len());
         self.buffer.extend_from_slice(&bytes[..count]);
-        tell(self.courier, self.buffer.len());
+        publish(self.sharing, self.buffer.len());
         Ok(count)
     }
 
@@ -152,8 +151,8 @@ impl<W: Write> Write for Writer<W> {
 impl<W: Write> Drop for Writer<W> {
     fn drop(&mut self) {
         let _ = self.drain();
-        if self.courier.is_some() {
-            // The courier outlives the writer, and still knows where these bytes are.
+        if self.sharing.is_some() {
+            // A shared buffer is never freed: see `shared.rs`.
             mem::take(&mut self.buffer).leak();
         }
     }
