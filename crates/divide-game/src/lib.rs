@@ -43,20 +43,27 @@
 //! Multiplying by 2 goes straight down. So the longest pass, that of 2, adds whole rows with vector
 //! instructions. Multiplying by an odd prime stays in one row, which fits the cache.
 //!
-//! **The large primes are done in one sweep** (`zeta`), for both directions at once. A prime is
-//! large if its square is beyond the end of the row. In row 0 above, 5 is large, and its pairs are
-//! 1 → 5 and 3 → 15. Suppose that the cards are 3, 5 and 15:
+//! **The large primes are done in one sweep** (`zeta`). A prime is large if its square is beyond the
+//! end of the row. In row 0 above, 5 is large, and its pairs are 1 → 5 and 3 → 15.
+//!
+//! Counting divisors needs these pairs, and counting multiples needs them again. To visit them only
+//! once, the sweep also fills a *second list* for later. For each number, that list says how many
+//! cards are that number times a large prime. Suppose that the cards are 3, 5 and 15:
 //!
 //! ```text
 //! number               1   3   5  15
-//! the row before       0   1   1   1      1 for each card
-//! the row after        0   1   1   2      the entry of 1 is added to 5, and that of 3 to 15
-//! a second list        1   1              for 1 and for 3: is that number × 5 a card?
+//! the cards            0   1   1   1
+//! the second list      1   1              1 × 5 is a card, and so is 3 × 5
+//!
+//! after the sweep      0   1   1   2      1 → 5, 3 → 15
+//! after the 3-pass     0   1   1   3      1 → 3, 5 → 15: these are the divisors
+//!
+//! the cards + the list 1   2   1   1
+//! after the 3-pass     3   2   2   1      15 → 5, 3 → 1: these are the multiples
 //! ```
 //!
-//! The row goes on to count divisors. The second list holds, for each number, how many of its
-//! multiples by a large prime are cards. When `counts` comes to count multiples, it starts from
-//! this list, and so it needs only the passes of the small primes.
+//! The card 3 scores 2 − 1 = 1, for its win over 15. Only the list knows of that win, since the
+//! 3-pass never joins 3 and 15. Without the list, the score would be 0.
 //!
 //! This sweep must be the **first** pass. The second list needs the row to hold just the cards, and
 //! every pass changes the row.

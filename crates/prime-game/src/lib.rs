@@ -2,7 +2,8 @@
 //!
 //! # Method
 //!
-//! The game is played as it is read, some hundreds of turns at a time. Three ideas make it fast.
+//! The game is played as it is read, in *batches* of some hundreds of turns. Three ideas make
+//! it fast.
 //!
 //! **One table answers both questions of a turn** (`table`): is the number prime, and has it been
 //! said? The [sieve](common::sieve) gives each prime a slot of its own. The table has two bits for
@@ -13,12 +14,34 @@
 //! **Only a player's three largest primes are kept** (`player`). A record only grows, so a prime
 //! that has dropped out of the three largest never returns.
 //!
-//! **The order of the turns seldom matters** (`player`). The pay for a non-prime changes only when a
-//! prime enters a player's three largest. Among n random primes, only about 3 ln n do that. In a
-//! batch where none does, a score changes by `pay × the opponent's non-primes − 1000 × own repeats`,
-//! and vector instructions do the counting. In a batch with no non-prime, nobody is paid, so the
-//! primes can be recorded in any order. It is then taken in parts, from its end. A part that changes a
-//! record is played turn by turn, and so is any other batch.
+//! **The order of the turns seldom matters** (`player`). A player's *pay* is what he earns when his
+//! opponent says a non-prime. It changes only when a prime enters his three largest, and among n
+//! random primes only about 3 ln n do that. Fines never depend on the order, so they are counted
+//! first. A batch of turns is then played in one of three ways.
+//!
+//! In each example, Daewoong's three largest are 13, 11 and 7, and Gyuseong's are 19, 17 and 5.
+//!
+//! *If no prime enters, only count.* Vector instructions do that.
+//!
+//! ```text
+//! Daewoong says  3  9  11      +7 × 2 for the 4 and the 6, and −1000 for the repeated 11
+//! Gyuseong says  4  6   2      +5 × 1 for the 9.  The primes 3 and 2 are too small to enter.
+//! ```
+//!
+//! *If a prime enters and someone is paid, play turn by turn.*
+//!
+//! ```text
+//! Daewoong says  3  23         +7 for the 4.  Then 23 enters, so he gets +11 for the 6.
+//! Gyuseong says  4   6
+//! ```
+//!
+//! *If nobody is paid, any order will do.* Cut the batch into parts, and take the last part first.
+//! Play a part only if one of its primes enters. Without this, rising primes would all enter.
+//!
+//! ```text
+//! Daewoong says  23 31 41 | 47 59 67      The last part gives 67, 59, 47 and 71, 61, 53.
+//! Gyuseong says  29 37 43 | 53 61 71      Now nothing in the first part enters: skip it.
+//! ```
 //!
 //! # Example
 //!
