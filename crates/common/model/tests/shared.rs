@@ -62,7 +62,7 @@ impl Write for StdoutLock {
 fn check(meanwhile: fn(&Shared) -> io::Result<()>) {
     loom::model(move || {
         let mut writer = Writer::new(io::sink());
-        let shared = Shared::new(&mut writer);
+        let shared = writer.share();
         writer.byte(b'a').unwrap();
         let other = thread::spawn(move || {
             meanwhile(shared).unwrap();

@@ -22,7 +22,7 @@ static HAS_OPEN_LINE: AtomicBool = AtomicBool::new(false);
 pub fn run(solve: impl FnOnce(&mut Input, &mut Output) -> Outcome) -> ExitCode {
     let mut input = Input::new(Box::new(FlushingStdin(None)));
     let mut output = Output::new(io::stdout());
-    set_output(Some(Shared::new(&mut output)));
+    set_output(Some(output.share()));
     let outcome = exit::on_exit(send_at_exit).and_then(|()| solve(&mut input, &mut output));
     let flushed = flush();
     set_output(None);

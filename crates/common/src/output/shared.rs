@@ -30,19 +30,21 @@ pub struct Shared {
     sent: Mutex<usize>,
 }
 
-impl Shared {
-    /// From now on, the bytes of `writer` go to stdout through the result.
-    pub fn new(writer: &mut Writer<impl Write>) -> &'static Self {
-        let shared: &'static Self = Box::leak(Box::new(Self {
-            start: AtomicPtr::new(writer.buffer.as_mut_ptr()),
-            length: AtomicUsize::new(writer.buffer.len()),
+impl<W: Write> Writer<W> {
+    /// From now on, its bytes go to stdout through the result.
+    pub(crate) fn share(&mut self) -> &'static Shared {
+        let shared: &'static Shared = Box::leak(Box::new(Shared {
+            start: AtomicPtr::new(self.buffer.as_mut_ptr()),
+            length: AtomicUsize::new(self.buffer.len()),
             sent: Mutex::new(0),
         }));
         let drain = Box::leak(Box::new(move || shared.drain()));
-        writer.sharing = Some(Sharing { length: &shared.length, drain });
+        self.sharing = Some(Sharing { length: &shared.length, drain });
         shared
     }
+}
 
+impl Shared {
     /// Sends the bytes that wait to stdout. If there are none, it does not wait for stdout's lock.
     #[inline]
     pub fn send(&self) -> io::Result<()> {

@@ -103,6 +103,11 @@ impl<'a> Contents<'a> {
         self.arguments.contains(&reference.at)
     }
 
+    /// Whether `reference` may be the trait or the type of an impl that node `id` writes.
+    pub fn may_be_in_a_header(&self, reference: &Reference, id: usize) -> bool {
+        self.trait_impls(id).any(|header| header.covers(reference) || self.is_argument(reference))
+    }
+
     /// The name of an item, or the names of the items that a macro's call may generate.
     pub fn names_of(&self, id: usize) -> Vec<&'a str> {
         let node = &self.nodes[id];

@@ -107,12 +107,9 @@ impl Analysis<'_> {
     /// An impl in a body or in a macro cannot lose members, so its trait keeps all of its own.
     fn keep_traits_whole(&mut self, id: usize) {
         let contents = self.contents;
-        let headers = Vec::from_iter(contents.trait_impls(id));
-        for reference in contents.of(id).references.iter().filter(|_| !headers.is_empty()) {
+        for reference in &contents.of(id).references {
             let target = &contents.nodes[reference.to];
-            let may_be_in_header =
-                headers.iter().any(|it| it.covers(reference)) || contents.is_argument(reference);
-            if target.kind == Kind::Type && may_be_in_header {
+            if target.kind == Kind::Type && contents.may_be_in_a_header(reference, id) {
                 target.children.iter().for_each(|&member| self.keep_if([id], member));
             }
         }

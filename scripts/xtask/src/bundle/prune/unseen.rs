@@ -14,13 +14,14 @@
 //! 3. Each item named `Handle` is *reached*. So are its methods `new` and `number`, but not a
 //!    `number` of a type that nothing needs (`add_reach_by_name`).
 //! 4. What is reached is needed, and all that it refers to is reached too (`add_reach`).
-//! 5. An impl that a macro writes stays if it mentions `Handle` (`add_reach_of_impls`).
+//! 5. An impl that a macro writes stays if it may be for `Handle` (`add_reach_of_impls`).
 //!
 //! The suspects of a wrong pruning are treated as the words of such code.
 
 use super::analysis::Fact::{HandedOn, Needed, Reached, Said, Unseen, UnseenMember};
 use super::analysis::{Analysis, Fact};
 use super::outline::{module_of, Kind};
+use super::references::Reference;
 use std::collections::HashSet;
 
 impl<'a> Analysis<'a> {
@@ -133,18 +134,23 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    /// Where the owners of an impl are only a guess, any type or trait that it mentions keeps it.
+    /// Where the owners of an impl are only a guess, each type or trait that may be one keeps it.
     fn add_reach_of_impls(&mut self, id: usize) {
-        let (contents, nodes) = (self.contents, self.contents.nodes);
-        let mentioned = contents.of(id).references.iter().map(|reference| reference.to);
-        let is_guessed = match nodes[id].kind {
-            Kind::TraitImpl => mentioned.clone().any(|it| nodes[it].kind == Kind::Alias),
+        let contents = self.contents;
+        let references = &contents.of(id).references;
+        let is_alias = |it: &&Reference| contents.nodes[it.to].kind == Kind::Alias;
+        let may_be_any = match contents.nodes[id].kind {
+            Kind::TraitImpl if references.iter().any(is_alias) => true,
+            Kind::TraitImpl => return,
             // An impl elsewhere may be for an alias that it generates.
             Kind::Call if contents.with_macros(id).any(|it| it.words.contains("type")) => true,
             Kind::Call if contents.calls_an_unknown_macro(id) => true,
-            _ => self.writes_an_impl(id),
+            _ if self.writes_an_impl(id) => false,
+            _ => return,
         };
-        for owner in mentioned.filter(|_| is_guessed).filter_map(|it| contents.owner_behind(it)) {
+        let candidates =
+            references.iter().filter(|it| may_be_any || contents.may_be_in_a_header(it, id));
+        for owner in candidates.filter_map(|it| contents.owner_behind(it.to)) {
             self.rules.add([Reached(owner)], Needed(id));
         }
     }
