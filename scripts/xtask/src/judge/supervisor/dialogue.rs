@@ -9,7 +9,7 @@ use super::process::{Process, Watch};
 use super::relay::{Relay, Transcript};
 use super::{clock::Clock, tree::Tree, POLL};
 use crate::judge::job::{Job, Usage, Verdict};
-use anyhow::{bail, Context, Result};
+use anyhow::{bail, ensure, Context, Result};
 use std::process::{ChildStdin, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -19,6 +19,8 @@ use wait4::ResUse;
 
 /// How long the interactor may go on after the program has ended.
 const GRACE: Duration = Duration::from_secs(10);
+/// Two sides that sleep between their words reach no other limit.
+const LONGEST_MINUTES: u64 = 10;
 
 /// A look at the processes takes a core from the two sides. So while they exchange this many
 /// messages in each `POLL`, the looks are `LIVELY_POLL` apart.
@@ -127,6 +129,15 @@ impl<'a> Side<'a> {
     fn has_ended_well(&self) -> Option<bool> {
         self.end.as_ref().map(|end| end.status.success())
     }
+
+    fn is_over_a_limit(&self) -> bool {
+        self.watch.breach(self.job, self.processor_time()).is_some()
+    }
+
+    fn usage(&self) -> Result<Usage> {
+        let end = self.end.as_ref().context("a process was not seen to end")?;
+        Ok(self.watch.usage(self.job, end, self.processor_time(), self.stack_note.clone()))
+    }
 }
 
 impl<'a> Dialogue<'a> {
@@ -156,6 +167,11 @@ impl<'a> Dialogue<'a> {
             if let Some(ending) = self.ending() {
                 return Ok(ending);
             }
+            let minutes = self.start.elapsed().as_secs() / 60;
+            ensure!(
+                minutes < LONGEST_MINUTES,
+                "the dialogue still went on after {minutes} minutes"
+            );
         }
         bail!("the run was interrupted")
     }
@@ -165,8 +181,8 @@ impl<'a> Dialogue<'a> {
         let [program, interactor] = &self.sides;
         let is_overdue = program.ended_at.is_some_and(|end| end.elapsed() > GRACE);
         match (program.has_ended_well(), interactor.has_ended_well()) {
-            _ if self.is_over_a_limit(PROGRAM) => Some(Ending::ProgramFailed),
-            _ if self.is_over_a_limit(INTERACTOR) => Some(Ending::InteractorFailed),
+            _ if program.is_over_a_limit() => Some(Ending::ProgramFailed),
+            _ if interactor.is_over_a_limit() => Some(Ending::InteractorFailed),
             (_, Some(false)) => Some(Ending::InteractorFailed),
             (Some(_), Some(true)) => Some(Ending::BothEnded),
             // The interactor may still reject what came before the crash. That then comes first.
@@ -185,24 +201,6 @@ impl<'a> Dialogue<'a> {
         } else {
             "Does the program end each question with a line break, and flush it?"
         }
-    }
-
-    /// What counts against the limit of a side. The interactor's includes all waiting, so that no
-    /// dialogue goes on for ever.
-    fn time_of(&self, side: usize) -> Duration {
-        let programs = self.sides[PROGRAM].processor_time();
-        match side {
-            PROGRAM => programs,
-            _ => {
-                let end = self.sides[INTERACTOR].ended_at.unwrap_or_else(Instant::now);
-                (end - self.start).saturating_sub(programs)
-            }
-        }
-    }
-
-    fn is_over_a_limit(&self, side: usize) -> bool {
-        let Side { watch, job, .. } = &self.sides[side];
-        watch.breach(job, self.time_of(side)).is_some()
     }
 
     fn record(&mut self, event: Event) -> Result<()> {
@@ -254,8 +252,8 @@ impl<'a> Dialogue<'a> {
 
     /// The program's usage. It has the interactor's, if the verdict depends on that.
     fn usage(&self, ending: Ending) -> Result<Usage> {
-        let mut usage = self.usage_of(PROGRAM)?;
-        let mut interactors = self.usage_of(INTERACTOR)?;
+        let mut usage = self.sides[PROGRAM].usage()?;
+        let mut interactors = self.sides[INTERACTOR].usage()?;
         match ending {
             Ending::Stalled(cause) => {
                 let seconds = self.clock.longest_quiet.as_secs_f64();
@@ -276,11 +274,5 @@ impl<'a> Dialogue<'a> {
         }
         usage.interactor = usage.failure.is_none().then(|| Box::new(interactors));
         Ok(usage)
-    }
-
-    fn usage_of(&self, side: usize) -> Result<Usage> {
-        let Side { job, watch, end, stack_note, .. } = &self.sides[side];
-        let end = end.as_ref().context("a process was not seen to end")?;
-        Ok(watch.usage(job, end, self.time_of(side), stack_note.clone()))
     }
 }

@@ -9,6 +9,9 @@ use std::process::{ChildStdin, ChildStdout};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard};
 
+/// On a busy machine, the relay sleeps before so many messages, and then tries again to stay awake.
+const SLEEPS: u32 = 200;
+
 /// Both sides in the order that they spoke, with a mark before each line. The marks can make a
 /// flood many times as large, so it is cut at the limit for an output.
 pub struct Transcript(Mutex<Pages>);
@@ -92,8 +95,13 @@ impl<'a> Relay<'a> {
     ) -> io::Result<()> {
         let mut record = BufWriter::new(File::create(record)?);
         let mut buffer = vec![0; 64 << 10];
+        let mut sleeps_left = 0;
         loop {
-            system::stay_awake_for(&speaker);
+            if sleeps_left > 0 {
+                sleeps_left -= 1;
+            } else if !system::stay_awake_for(&speaker) {
+                sleeps_left = SLEEPS;
+            }
             let text = match speaker.read(&mut buffer) {
                 Ok(0) => return record.flush(),
                 Ok(count) => &buffer[..count],

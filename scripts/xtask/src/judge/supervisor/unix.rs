@@ -44,12 +44,14 @@ pub fn confine(command: &mut CommandWrap, limits: Limits) -> Result<Option<Strin
 
 /// Returns when `pipe` has text, or after a moment. A thread that sleeps between two questions
 /// takes longer to wake than a question takes. Without this, a quick dialogue takes twice as long.
-pub fn stay_awake_for(pipe: &ChildStdout) {
+/// Returns false if other programs took the processor meanwhile. Sleeping is then the faster way.
+pub fn stay_awake_for(pipe: &ChildStdout) -> bool {
     const MOMENT: Duration = Duration::from_micros(100);
     let (start, mut pipes) = (Instant::now(), [PollFd::new(pipe.as_fd(), PollFlags::POLLIN)]);
     while start.elapsed() < MOMENT && poll(&mut pipes, PollTimeout::ZERO) == Ok(0) {
         thread::yield_now();
     }
+    start.elapsed() < 10 * MOMENT
 }
 
 /// Returns the highest peak memory among them, in kilobytes.

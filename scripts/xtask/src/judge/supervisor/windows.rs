@@ -27,7 +27,9 @@ pub fn confine(command: &mut CommandWrap, _: Limits) -> Result<Option<String>> {
 }
 
 /// A pipe cannot be polled here.
-pub fn stay_awake_for(_: &ChildStdout) {}
+pub fn stay_awake_for(_: &ChildStdout) -> bool {
+    false
+}
 
 /// There are none: they were stopped with the job.
 pub fn stop_orphans() -> u64 {
