@@ -35,6 +35,10 @@ pub fn first_mismatch(
     mut texts: [impl Read + Seek; 2],
     settings: &Settings,
 ) -> io::Result<Option<Mismatch>> {
+    // A right output mostly has the very same bytes, which is many times faster to see.
+    if are_identical(&mut texts)? {
+        return Ok(None);
+    }
     let Settings { tolerance, ignore_case, .. } = *settings;
     let comparison = tolerance.map_or(settings.compare, |_| Tokens);
     let is_within =
@@ -69,6 +73,19 @@ pub fn first_mismatch(
                     `--ignore-case`, or set `ignore-case = true` in the problem table.";
     }
     Ok(Some(Mismatch { message, offsets: offsets.map(|start| start + common as u64) }))
+}
+
+fn are_identical(texts: &mut [impl Read; 2]) -> io::Result<bool> {
+    let mut blocks = [Vec::new(), Vec::new()];
+    loop {
+        for (text, block) in texts.iter_mut().zip(&mut blocks) {
+            block.clear();
+            text.take(PART_BYTES as u64).read_to_end(block)?;
+        }
+        if blocks[0] != blocks[1] || blocks[0].is_empty() {
+            return Ok(blocks[0] == blocks[1]);
+        }
+    }
 }
 
 fn first_pair(texts: &mut [impl Read + Seek; 2], rules: Rules) -> io::Result<Option<Pair>> {

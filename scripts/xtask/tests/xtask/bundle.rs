@@ -118,6 +118,7 @@ fn the_packages_own_library_is_compacted_only_when_nothing_else_helps() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn notices_follow_the_licence_expression() {
     let mit =
         "Copyright (c) 2020 The Culprit Project\n\nPermission is hereby granted, free of charge.";

@@ -40,6 +40,8 @@ impl Listener {
     fn start(project: &Project) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_xtask"));
         command.args(["new", "--listen", "--port=0"]).current_dir(project.path(""));
+        #[cfg(unix)]
+        crate::project::with_default_signals(&mut command);
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (mut stdout, mut line) = (BufReader::new(child.stdout.take().unwrap()), String::new());
         stdout.read_line(&mut line).unwrap();
@@ -147,8 +149,7 @@ fn ctrl_c_in_the_middle_of_a_crate_leaves_it_whole() {
         assert!(listener.child.try_wait().unwrap().is_none());
         std::thread::yield_now();
     }
-    // Unlike SIGINT, this signal is not turned off for a runner in the background.
-    kill(Pid::from_raw(listener.child.id() as i32), Signal::SIGTERM).unwrap();
+    kill(Pid::from_raw(listener.child.id() as i32), Signal::SIGINT).unwrap();
     listener.child.wait().unwrap();
     assert_eq!(project.read("samples/example-sum/1.out"), "8\n");
     let mut names = std::fs::read_dir(project.path("")).unwrap().map(|it| it.unwrap().file_name());

@@ -45,6 +45,21 @@ pub fn judges_for_this_machine() -> String {
     moved.map(|judge| format!("judges.{judge}.target = '{}'\n", host())).collect()
 }
 
+/// A runner in the background may have turned signals off. The tool would then not handle any.
+#[cfg(unix)]
+pub fn with_default_signals(command: &mut std::process::Command) {
+    use nix::sys::signal::{signal, SigHandler, Signal};
+    use std::os::unix::process::CommandExt;
+
+    // SAFETY: it only sets the default actions.
+    unsafe {
+        let signals = [Signal::SIGINT, Signal::SIGHUP];
+        command.pre_exec(move || {
+            signals.iter().try_for_each(|&it| Ok(signal(it, SigHandler::SigDfl).map(drop)?))
+        });
+    }
+}
+
 pub fn assert_contains(text: impl AsRef<[u8]>, parts: &[&str]) {
     let text = String::from_utf8_lossy(text.as_ref());
     for part in parts {

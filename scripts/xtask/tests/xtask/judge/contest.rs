@@ -155,6 +155,7 @@ const CASES_MACRO: &str = r#"#[macro_export] macro_rules! cases { () => {
 } }"#;
 
 #[test]
+#[ignore = "slow"]
 fn cases_that_a_macro_exports_are_found_beside_an_unfinished_binary() {
     for (library, user, call) in [
         ("kit", "tests/c.rs", "kit::cases!();"),

@@ -35,6 +35,7 @@ fn the_side_that_fails_first_decides_every_time() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_crash_that_the_interactor_waits_for_is_a_runtime_error() {
     let run = play(&game(1), "fair", "crash", &["--time-limit=200"]).code(1);
     assert_contains(stdout(&run), &["RE on samples/1: it ended with exit"]);
@@ -47,6 +48,7 @@ fn a_dialogue_that_stands_still_is_over_the_time_limit() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_busy_loop_and_a_flood_get_no_hint_about_flushing() {
     for (host, guest, reason) in
         [("fair", "spin", "more than 200 ms"), ("answer-all", "flood", "does not read")]

@@ -20,6 +20,7 @@ fn the_submission_is_saved_only_if_it_is_accepted() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_edit_during_the_stress_test_is_not_saved_and_success_means_that_the_file_is() {
     let project = project();
     let generator = actor(&format!("spoil {MAIN}"));

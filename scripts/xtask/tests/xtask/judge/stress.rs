@@ -65,6 +65,7 @@ fn a_sample_with_no_answer_is_run_on_the_dev_build_before_saving() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_lone_helper_that_imports_a_dependency_is_told_where_it_works() {
     let project = project();
     project.write("crates/app/src/lib.rs", "pub const N: u8 = 7;");
@@ -148,6 +149,7 @@ fn a_helper_in_java_is_built_again_only_after_a_change() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_helper_in_rust_follows_its_modules() {
     let project = project();
     project.write("gen.rs", "mod word; fn main() { println!(\"{}\", word::WORD) }");

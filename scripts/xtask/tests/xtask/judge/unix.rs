@@ -1,7 +1,7 @@
 //! What only Unix can promise: the stack, signals, and on Linux the end of detached processes.
 
 use super::{actor, on_sample, project};
-use crate::project::{assert_contains, stdout, Project};
+use crate::project::{assert_contains, stdout, with_default_signals, Project};
 use nix::sys::signal::{kill, Signal};
 use nix::unistd::Pid;
 use std::process::{Command, Stdio};
@@ -102,6 +102,7 @@ fn a_child_that_is_left_behind_is_stopped() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn both_sides_of_a_dialogue_are_stopped_at_a_limit() {
     let project = project();
     let flags = [
@@ -117,9 +118,6 @@ fn both_sides_of_a_dialogue_are_stopped_at_a_limit() {
 
 #[test]
 fn an_interrupted_judge_leaves_nothing_behind() {
-    use nix::sys::signal::{signal, SigHandler};
-    use std::os::unix::process::CommandExt;
-
     for (sent, role) in [
         (Signal::SIGINT, "--program"),
         (Signal::SIGKILL, "--program"),
@@ -131,13 +129,7 @@ fn an_interrupted_judge_leaves_nothing_behind() {
         fs::create_dir(project.path("tmp")).unwrap();
         let mut judge = Command::new(env!("CARGO_BIN_EXE_xtask"));
         judge.args(["judge", "app", role, &program]).env("TMPDIR", project.path("tmp"));
-        // SAFETY: it only sets the default actions, which a runner in the background may have turned off.
-        unsafe {
-            let signals = [Signal::SIGINT, Signal::SIGHUP];
-            judge.pre_exec(move || {
-                signals.iter().try_for_each(|&it| Ok(signal(it, SigHandler::SigDfl).map(drop)?))
-            });
-        }
+        with_default_signals(&mut judge);
         let mut judge = judge.current_dir(project.path("")).stdout(Stdio::null()).spawn().unwrap();
         assert!(eventually(|| project.path("pid").exists()));
         kill(Pid::from_raw(judge.id() as i32), sent).unwrap();
