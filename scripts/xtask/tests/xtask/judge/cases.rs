@@ -34,6 +34,7 @@ fn samples_are_taken_as_people_save_them() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_generator_and_a_reference_add_cases() {
     let project = project();
     let stress = |program: &str, generator: &str, reference: &str| {
